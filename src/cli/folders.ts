@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+
+const paths = envPaths('titlesmith', { suffix: '' });
+
+/** Holds the store and whatever else cannot be fetched again. */
+export function dataFolder(): string {
+  return process.env.TITLESMITH_DATA || paths.data;
+}
+
+/** Holds downloads and built graphs; deleting it loses nothing. */
+export function cacheFolder(): string {
+  const { TITLESMITH_CACHE, TITLESMITH_DATA } = process.env;
+  return TITLESMITH_CACHE || (TITLESMITH_DATA ? join(TITLESMITH_DATA, 'cache') : paths.cache);
+}

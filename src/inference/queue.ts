@@ -1,0 +1,36 @@
+import type { Content, PostKind } from '../post/content.ts';
+
+/** Who is waiting: a person who asked, the author of a new post, or nobody. Earlier ones go first. */
+export const PRIORITIES = ['asked', 'unasked', 'background'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export interface TitleJob {
+  content: Content;
+  kind: PostKind;
+  /** How many titles, at most. */
+  count: number;
+  /** Without one, the same post always gets the same titles. */
+  seed?: number | undefined;
+}
+
+export interface Title {
+  text: string;
+}
+
+/** The queue holds as many jobs as it may. */
+export class BusyError extends Error {
+  override name = 'BusyError';
+}
+
+/** Runs the models away from the caller's event loop. Jobs reject with InputError or BusyError, or on a fault. */
+export interface InferenceQueue {
+  /** Best first. */
+  titles(job: TitleJob, priority: Priority): Promise<Title[]>;
+  /** A unit vector for each text. */
+  embed(texts: string[], priority: Priority): Promise<Float32Array[]>;
+  /** Vectors of different embedders cannot be compared. */
+  readonly embedder: string;
+  /** Whether a worker has its models loaded. Jobs added earlier wait for that. */
+  readonly ready: boolean;
+  close(): Promise<void>;
+}

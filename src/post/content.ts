@@ -1,0 +1,19 @@
+/** What a post says, with markup and template boilerplate gone. */
+export interface Content {
+  /** One paragraph a line. */
+  prose: string;
+  /** Code blocks, logs and stack traces, in their order. */
+  code: string[];
+}
+
+/** Questions and issues are titled in different styles. */
+export type PostKind = 'question' | 'issue';
+
+/** The input is at fault. The message is one sentence, fit to show to the post's author. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+export function isEmpty(content: Content): boolean {
+  return !/[\p{L}\p{N}]/u.test(content.prose) && content.code.length === 0;
+}
