@@ -1,0 +1,65 @@
+import type { PostKind } from './content.ts';
+
+/**
+ * A message or an issue, in the one shape that all platforms share. The ledger keeps unanswered
+ * posts as JSON, so a new field must be optional.
+ */
+export interface Post {
+  platform: string;
+  /** Unique on its platform, and the same in a repeated event. */
+  id: string;
+  kind: PostKind;
+  /** Whether its author called on the bot. */
+  asked: boolean;
+  /** Empty where posts have none. */
+  title: string;
+  body: string;
+  markup: 'markdown' | 'discord';
+  authorId: string | null;
+  /** Where a reply goes. Only the platform's adapter reads it. */
+  address: Record<string, string>;
+  /** Absent for a post that is dropped once it is answered. */
+  listing?: Listing;
+}
+
+/** A post's place in a collection. */
+export interface Listing {
+  place: Place;
+  /** Unique in its collection: for an issue, its number. */
+  key: string;
+  url: string;
+  state: string | null;
+  /** Milliseconds since 1970. */
+  createdAt: number | null;
+  /** Of two versions of a post, the later one is kept. */
+  updatedAt: number;
+}
+
+/** A repository or a channel; each has a collection. */
+export interface Place {
+  /** Unique across platforms, and unchanged by a rename. */
+  id: string;
+  name: string;
+  /** The installation or server through which the bot sees it. */
+  tenant: string;
+}
+
+export interface Link {
+  title: string;
+  url: string;
+  /** Such as "open" or "closed", where that is known. */
+  state: string | null;
+  /** Orders the links of one search; it says nothing across searches. */
+  score: number;
+  /** The cosine of the two posts' vectors, on which the cut-off is set. */
+  similarity: number;
+}
+
+/** All its text is plain text, which an adapter must escape. */
+export interface Reply {
+  /** Best first. */
+  titles: string[];
+  links: Link[];
+  /** A sentence that says why there are no titles. */
+  notice?: string;
+}

@@ -1,0 +1,71 @@
+import type { Place } from '../post/post.ts';
+import type { Database } from './database.ts';
+
+export interface Collection {
+  id: number;
+  name: string;
+  revision: number;
+}
+
+const SELECT = 'SELECT id, name, revision FROM collections';
+
+/** Sets of posts that are searched apart. Names match in any letter case, as GitHub's do. */
+export class Collections {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  all(): Collection[] {
+    return this.#database.rows(`${SELECT} ORDER BY name`);
+  }
+
+  byId(id: number): Collection | undefined {
+    return this.#database.row(`${SELECT} WHERE id = :id`, { id });
+  }
+
+  byName(name: string): Collection | undefined {
+    return this.#database.row(`${SELECT} WHERE name = :name`, { name });
+  }
+
+  byTenant(tenant: string): Collection[] {
+    return this.#database.rows(`${SELECT} WHERE tenant = :tenant`, { tenant });
+  }
+
+  /** The place's own collection, or else an import of its name that belongs to no other place. */
+  byPlace({ id, name }: Place): Collection | undefined {
+    return this.#database.row(
+      `${SELECT} WHERE place_id = :id OR (name = :name AND place_id IS NULL) ORDER BY place_id IS NULL`,
+      { id, name },
+    );
+  }
+
+  ensureNamed(name: string): Collection {
+    this.#database.run('INSERT INTO collections (name) VALUES (:name) ON CONFLICT DO NOTHING', { name });
+    return this.byName(name)!;
+  }
+
+  /** Finds or makes the place's collection, and gives it the place's present name. */
+  ensureFor(place: Place): Collection {
+    return this.#database.transaction(() => {
+      const own = this.byPlace(place);
+      // A name can pass to another repository, which must not inherit the posts kept under it.
+      this.#database.run("UPDATE collections SET name = name || '~' || id WHERE name = :name AND id != :id", {
+        name: place.name,
+        id: own?.id ?? 0,
+      });
+      const { id } = own ?? this.ensureNamed(place.name);
+      this.#database.run(
+        'UPDATE collections SET name = :name, place_id = :placeId, tenant = :tenant WHERE id = :id',
+        { id, name: place.name, placeId: place.id, tenant: place.tenant },
+      );
+      return this.byId(id)!;
+    });
+  }
+
+  /** Its posts go with it. */
+  remove(id: number): void {
+    this.#database.run('DELETE FROM collections WHERE id = :id', { id });
+  }
+}

@@ -1,0 +1,145 @@
+import type { Database } from './database.ts';
+
+/** What is searched and embedded. None of it may hold a NUL, at which libsql cuts a string. */
+export interface PostText {
+  title: string;
+  prose: string;
+  code: string;
+}
+
+export interface StoredPost extends PostText {
+  key: string;
+  url: string;
+  authorId: string | null;
+  state: string | null;
+  createdAt: number | null;
+  updatedAt: number;
+}
+
+export interface Embedding {
+  embedder: string;
+  vector: Float32Array;
+}
+
+type Found = StoredPost & { id: number; embedder: string | null };
+
+const SELECT = `SELECT id, key, url, author_id AS authorId, state, created_at AS createdAt,
+  updated_at AS updatedAt, embedder, title, prose, code FROM posts`;
+
+export function hasSameText(a: PostText, b: PostText): boolean {
+  return a.title === b.title && a.prose === b.prose && a.code === b.code;
+}
+
+/** The posts of all collections, with their text index and their vectors. */
+export class Posts {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  byId(id: number): Found | undefined {
+    return this.#database.row(`${SELECT} WHERE id = :id`, { id });
+  }
+
+  byKey(collection: number, key: string): Found | undefined {
+    return this.#database.row(`${SELECT} WHERE collection_id = :collection AND key = :key`, {
+      collection,
+      key,
+    });
+  }
+
+  count(collection: number): number {
+    const sql = 'SELECT count(*) AS count FROM posts WHERE collection_id = :collection';
+    return this.#database.row<{ count: number }>(sql, { collection })!.count;
+  }
+
+  /** Adds or updates a post, unless it was removed or a later version is stored. New text loses its vector. */
+  put(collection: number, post: StoredPost): 'added' | 'changed' | 'unchanged' {
+    const { key, url, authorId, state, createdAt, updatedAt, title, prose, code } = post;
+    const facts = { url, authorId, state, createdAt, updatedAt };
+    return this.#database.transaction(() => {
+      if (this.wasRemoved(collection, key)) return 'unchanged';
+      const old = this.byKey(collection, key);
+      if (!old) {
+        this.#database.run(
+          `INSERT INTO posts (collection_id, key, url, author_id, state, created_at, updated_at, title, prose, code)
+           VALUES (:collection, :key, :url, :authorId, :state, :createdAt, :updatedAt, :title, :prose, :code)`,
+          { collection, key, title, prose, code, ...facts },
+        );
+        return 'added';
+      }
+      if (old.updatedAt > updatedAt) return 'unchanged';
+      const changes = this.#database.run(
+        `UPDATE posts SET (url, author_id, state, created_at, updated_at) = (:url, :authorId, :state, :createdAt, :updatedAt)
+         WHERE id = :id AND (url, author_id, state, created_at, updated_at) IS NOT (:url, :authorId, :state, :createdAt, :updatedAt)`,
+        { id: old.id, ...facts },
+      );
+      if (hasSameText(old, post)) return changes > 0 ? 'changed' : 'unchanged';
+      this.#database.run(
+        'UPDATE posts SET title = :title, prose = :prose, code = :code, embedder = NULL, vector = NULL WHERE id = :id',
+        { id: old.id, title, prose, code },
+      );
+      return 'changed';
+    });
+  }
+
+  /** For good: `put` ignores the key from now on. */
+  remove(collection: number, key: string): void {
+    this.#database.transaction(() => {
+      this.#database.run('DELETE FROM posts WHERE collection_id = :collection AND key = :key', {
+        collection,
+        key,
+      });
+      this.#database.run('INSERT OR IGNORE INTO removed_posts VALUES (:collection, :key)', {
+        collection,
+        key,
+      });
+    });
+  }
+
+  wasRemoved(collection: number, key: string): boolean {
+    const sql = 'SELECT 1 FROM removed_posts WHERE collection_id = :collection AND key = :key';
+    return this.#database.row(sql, { collection, key }) !== undefined;
+  }
+
+  unembedded(limit: number): Found[] {
+    return this.#database.rows(`${SELECT} WHERE embedder IS NULL ORDER BY id LIMIT :limit`, { limit });
+  }
+
+  /** Does nothing if the post has changed since `embedded` was read. */
+  setEmbedding(embedded: PostText & { id: number }, { embedder, vector }: Embedding): void {
+    const { id, title, prose, code } = embedded;
+    this.#database.run(
+      `UPDATE posts SET embedder = :embedder, vector = :vector
+       WHERE id = :id AND title = :title AND prose = :prose AND code = :code`,
+      { id, title, prose, code, embedder, vector: Buffer.from(vector.slice().buffer) },
+    );
+  }
+
+  /** The posts whose vectors changed after `revision`. A vector that `embedder` did not make is null. */
+  vectorsSince(collection: number, revision: number, embedder: string): [number, Float32Array | null][] {
+    return this.#database
+      .rows<{ id: number; vector: ArrayBuffer | null }>(
+        `SELECT id, iif(embedder = :embedder, vector, NULL) AS vector FROM posts
+         WHERE collection_id = :collection AND revision > :revision`,
+        { collection, revision, embedder },
+      )
+      .map(({ id, vector }) => [id, vector && new Float32Array(vector)]);
+  }
+
+  /** BM25, higher for a better match, of each post that has any of the words. */
+  matchWords(collection: number, words: string[]): [number, number][] {
+    if (words.length === 0) return [];
+    // Unquoted, code is an FTS5 syntax error.
+    const query = words.map((word) => `"${word.replaceAll('"', '""')}"`).join(' OR ');
+    return this.#database
+      .rows<{ id: number; score: number }>(
+        `SELECT posts.id, -bm25(post_words, 3, 1, 1) AS score
+         FROM post_words CROSS JOIN posts ON posts.id = post_words.rowid
+         WHERE post_words MATCH :query AND posts.collection_id = :collection`,
+        { collection, query },
+      )
+      .map(({ id, score }) => [id, score]);
+  }
+}

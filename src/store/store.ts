@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Collections } from './collections.ts';
+import { Database } from './database.ts';
+import { createKeyFile, readKeyFile } from './key.ts';
+import { Ledger } from './ledger.ts';
+import { FORMAT, formatOf, migrate } from './migrations.ts';
+import { Posts } from './posts.ts';
+
+export interface StoreLocation {
+  path: string;
+  /** Takes the place of `keyFile`. */
+  key?: string | undefined;
+  /** Made along with the first store, if it is not there. */
+  keyFile: string;
+}
+
+export interface Store {
+  collections: Collections;
+  posts: Posts;
+  ledger: Ledger;
+  transaction<Result>(work: () => Result): Result;
+  close(): void;
+}
+
+export function storeExists({ path }: StoreLocation): boolean {
+  return existsSync(path) && statSync(path).size > 0;
+}
+
+/** Opens the store, creating or upgrading it as needed. */
+export function openStore(location: StoreLocation): Store {
+  const database = connect(location);
+  const format = formatOf(database);
+  if (format > FORMAT) {
+    database.close();
+    throw new Error(
+      `The store ${location.path} has format ${format} and this Titlesmith reads up to ${FORMAT}; upgrade Titlesmith.`,
+    );
+  }
+  migrate(database);
+  return {
+    collections: new Collections(database),
+    posts: new Posts(database),
+    ledger: new Ledger(database),
+    transaction: (work) => database.transaction(work),
+    close: () => database.close(),
+  };
+}
+
+function connect(location: StoreLocation): Database {
+  const { path, keyFile } = location;
+  const key = findKey(location);
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    return new Database(path, key);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'SQLITE_NOTADB') throw new Error(`Cannot open the store ${path}: ${message}.`);
+    const source = location.key ? 'TITLESMITH_KEY' : keyFile;
+    throw new Error(`The key in ${source} does not open ${path}; use the key that the store was made with.`);
+  }
+}
+
+function findKey(location: StoreLocation): string {
+  const { path, key, keyFile } = location;
+  if (key) return key;
+  // In this order, since another process that makes the store makes the key first.
+  const exists = storeExists(location);
+  if (!existsSync(keyFile)) {
+    if (exists) throw new Error(`The key to ${path} is missing; restore ${keyFile} or set TITLESMITH_KEY.`);
+    createKeyFile(keyFile);
+  }
+  return readKeyFile(keyFile);
+}
