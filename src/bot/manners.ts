@@ -1,0 +1,110 @@
+import { BusyError, type InferenceQueue } from '../inference/queue.ts';
+import { type Content, InputError, isEmpty } from '../post/content.ts';
+import type { Link, Post, Reply } from '../post/post.ts';
+import { readableContent } from '../similar/post-text.ts';
+import type { Entry } from '../store/ledger.ts';
+import type { Library } from './library.ts';
+import { type Log, messageOf } from './log.ts';
+import { readPost } from './read-post.ts';
+import { weaknessOf } from './weak-title.ts';
+
+/** When the bot speaks without being asked. */
+export const MODES = ['helpful', 'always', 'off'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const TITLE_COUNT = 3;
+
+export const NOTICES = {
+  empty: 'Mention me in a message that holds your question or code, and I will suggest titles for it.',
+  noTitles: 'I could not think of a title for this; a sentence about the problem would help.',
+  busy: 'I am too busy right now; please ask again in a minute.',
+  failed: 'Something went wrong on my side; please ask again later.',
+};
+
+/** What to say, if anything, and why; the reason goes to the log. */
+export interface Decision {
+  reply?: Reply;
+  reason: string;
+}
+
+export interface Means {
+  inference: InferenceQueue;
+  library: Library;
+  mode: Mode;
+  log: Log;
+  stopped: AbortSignal;
+}
+
+/** A fault rejects only for an unasked post, which can be tried again later. */
+export function decide(entry: Entry, means: Means): Promise<Decision> {
+  return entry.post.asked ? answer(entry, means) : volunteer(entry, means);
+}
+
+/** Someone who asks always hears back, if only why there is nothing. */
+async function answer(entry: Entry, means: Means): Promise<Decision> {
+  const { post } = entry;
+  const reply: Reply = { titles: [], links: [] };
+  try {
+    const content = readPost(post);
+    if (isEmpty(content)) throw new InputError(NOTICES.empty);
+    reply.links = await findLinks(entry, content, means);
+    reply.titles = await findTitles(post, content, means);
+    if (reply.titles.length === 0) reply.notice = NOTICES.noTitles;
+  } catch (error) {
+    // A shutdown is no failure: the next start answers.
+    means.stopped.throwIfAborted();
+    if (error instanceof InputError) reply.notice = error.message;
+    else if (error instanceof BusyError) reply.notice = NOTICES.busy;
+    else {
+      means.log.error(
+        { platform: post.platform, post: post.id, error: messageOf(error) },
+        'Inference failed',
+      );
+      reply.notice = NOTICES.failed;
+    }
+  }
+  return { reply, reason: 'it was asked' };
+}
+
+async function volunteer(entry: Entry, means: Means): Promise<Decision> {
+  const { post } = entry;
+  if (means.mode === 'off') return { reason: 'the mode is off' };
+
+  // So that of two issues opened together, the second finds the first.
+  await means.library.embedNewText();
+  const content = readableContent(() => readPost(post));
+  const links = await findLinks(entry, content, means);
+  const reason =
+    (means.mode === 'always' && 'the mode is always') ||
+    (links.length > 0 && 'there is a related post') ||
+    weaknessOf(post.title, content);
+  // Decided before titles are sampled, which is most of the cost.
+  if (!reason) return { reason: 'the title is fine and no post is related' };
+
+  const titles = isEmpty(content) ? [] : await findTitles(post, content, means).catch(noneIfUnreadable);
+  if (titles.length + links.length === 0) return { reason: 'the body gives no title and no post is related' };
+  return { reply: { titles, links }, reason };
+}
+
+/** A post with a collection is searched against that one alone, and any other against the public ones. */
+function findLinks({ post, collection }: Entry, content: Content, { library }: Means): Promise<Link[]> {
+  const collections = collection === null ? library.publicCollections() : [collection];
+  return library.links({
+    title: post.title,
+    content,
+    asked: post.asked,
+    collections,
+    ownKey: post.listing?.key,
+  });
+}
+
+async function findTitles(post: Post, content: Content, { inference }: Means): Promise<string[]> {
+  const job = { content, kind: post.kind, count: TITLE_COUNT };
+  const titles = await inference.titles(job, post.asked ? 'asked' : 'unasked');
+  return titles.map(({ text }) => text);
+}
+
+function noneIfUnreadable(error: unknown): string[] {
+  if (error instanceof InputError) return [];
+  throw error;
+}

@@ -1,0 +1,61 @@
+import { hasSameText, type StoredPost } from '../store/posts.ts';
+import type { Store } from '../store/store.ts';
+import { type ExportedPost, toStoredPost } from './exported-post.ts';
+import { textToEmbed } from './post-text.ts';
+
+/** Each batch is one transaction, so an interrupted import loses at most this many embeddings. */
+const BATCH = 32;
+
+export interface Embedder {
+  name: string;
+  embed(texts: string[]): Promise<Float32Array[]>;
+}
+
+export interface ImportCounts {
+  added: number;
+  changed: number;
+  unchanged: number;
+}
+
+/** Fills a collection, and yields the counts so far after each batch. Stored posts are not embedded again. */
+export async function* importRows(
+  store: Store,
+  embedder: Embedder,
+  collectionName: string,
+  rows: AsyncIterable<ExportedPost> | Iterable<ExportedPost>,
+): AsyncGenerator<ImportCounts> {
+  const counts = { added: 0, changed: 0, unchanged: 0 };
+  for await (const batch of batches(rows)) {
+    // Made only now, so that a file that cannot be read leaves no empty collection.
+    const collection = store.collections.ensureNamed(collectionName).id;
+    const posts = batch.map((row) => toStoredPost(row, collectionName));
+    const toEmbed = posts.filter((post) => needsVector(store, collection, post, embedder.name));
+    const vectors = toEmbed.length > 0 ? await embedder.embed(toEmbed.map(textToEmbed)) : [];
+    store.transaction(() => {
+      for (const post of posts) {
+        const result = store.posts.put(collection, post);
+        const vector = vectors[toEmbed.indexOf(post)];
+        const id = store.posts.byKey(collection, post.key)?.id;
+        if (vector && id) store.posts.setEmbedding({ ...post, id }, { embedder: embedder.name, vector });
+        counts[vector && result === 'unchanged' ? 'changed' : result]++;
+      }
+    });
+    yield { ...counts };
+  }
+}
+
+function needsVector({ posts }: Store, collection: number, post: StoredPost, embedder: string): boolean {
+  const old = posts.byKey(collection, post.key);
+  if (!old) return !posts.wasRemoved(collection, post.key);
+  return hasSameText(old, post) ? old.embedder !== embedder : old.updatedAt <= post.updatedAt;
+}
+
+async function* batches<Row>(rows: AsyncIterable<Row> | Iterable<Row>): AsyncGenerator<Row[]> {
+  let batch: Row[] = [];
+  for await (const row of rows) {
+    if (batch.push(row) < BATCH) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}

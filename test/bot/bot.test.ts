@@ -1,0 +1,184 @@
+import { describe, expect, test, vi } from 'vitest';
+import type { ListedPost } from '../../src/bot/bot.ts';
+import { NOTICES } from '../../src/bot/manners.ts';
+import { RefusedError } from '../../src/bot/outlet.ts';
+import { MAX_FAILURES } from '../../src/bot/replier.ts';
+import { BusyError } from '../../src/inference/queue.ts';
+import type { Post, Reply } from '../../src/post/post.ts';
+import { eventually } from '../fakes/eventually.ts';
+import { fill, newBot } from '../fakes/workspace.ts';
+
+const BODY = 'The pump stalls under heavy load.';
+const GOOD_TITLE = 'Pump stalls under load';
+const TITLES = ['About pump', 'About stalls', 'About under'];
+
+function mention(body = BODY): Post {
+  const source = { platform: 'test', id: 'm1', authorId: null, address: {} };
+  return { ...source, kind: 'question', asked: true, title: '', body, markup: 'discord' };
+}
+
+function issue(key: string, title: string, body = BODY, updatedAt = 1): ListedPost {
+  const place = { id: 'test:1', name: 'acme/widgets', tenant: 'test:1' };
+  const listing = { place, key, url: `https://example.com/${key}`, state: 'open', createdAt: 1, updatedAt };
+  return { ...mention(body), id: key, kind: 'issue', asked: false, title, markup: 'markdown', listing };
+}
+
+function connected(options: Parameters<typeof newBot>[0] = {}) {
+  const made = newBot(options);
+  const sent: Reply[] = [];
+  const outlet = {
+    send: vi.fn(async (_post: Post, reply: Reply) => String(sent.push(reply))),
+    findReply: vi.fn(async (): Promise<string | undefined> => undefined),
+  };
+  made.bot.connect('test', outlet);
+  const settled = () => eventually(() => expect(made.store.ledger.unfinished('test')).toEqual([]));
+  async function receive(post: Post): Promise<void> {
+    made.bot.receive(post);
+    await settled();
+  }
+  return { ...made, sent, outlet, settled, receive };
+}
+
+/** Holds title jobs back until the returned function is called. */
+function holdTitles({ inference }: ReturnType<typeof connected>): () => void {
+  let release!: () => void;
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  inference.beforeTitles = () => held;
+  return release;
+}
+
+describe('asked', () => {
+  test('it links only public collections, and keeps nothing of the post', async () => {
+    const { store, receive, sent, logged } = connected({ publicCollections: ['faq'], mode: 'off' });
+    await fill(store, 'faq', [{ id: 1, title: GOOD_TITLE }]);
+    await fill(store, 'private', [{ id: 2, title: GOOD_TITLE }]);
+    await receive(mention());
+    expect(sent).toMatchObject([{ titles: TITLES, links: [{ url: 'https://stackoverflow.com/q/1' }] }]);
+    expect(store.collections.all().map(({ id }) => store.posts.count(id))).toEqual([1, 1]);
+    expect(store.ledger.entry(mention())).toBeUndefined();
+    expect(JSON.stringify(logged)).not.toMatch(/pump/i);
+  });
+
+  test.each([
+    ['an empty post', '<@1> ?', undefined, NOTICES.empty],
+    ['a post that gives no title', 'it is', undefined, NOTICES.noTitles],
+    ['a full queue', BODY, new BusyError('full'), NOTICES.busy],
+    ['a fault', BODY, new Error('worker died'), NOTICES.failed],
+  ])('it answers despite %s', async (_, body, error, notice) => {
+    const { inference, receive, sent } = connected();
+    if (error) inference.beforeTitles = () => Promise.reject(error);
+    await receive(mention(body));
+    expect(sent).toEqual([{ titles: [], links: [], notice }]);
+  });
+});
+
+describe('unasked', () => {
+  test.each([
+    ['helpful', GOOD_TITLE, BODY, 'the title is fine and no post is related'],
+    ['helpful', 'Help', '', 'the body gives no title and no post is related'],
+    ['off', 'Help', BODY, 'the mode is off'],
+  ] as const)('%s keeps silent on "%s", says why and samples nothing', async (mode, title, body, reason) => {
+    const { receive, sent, logged, inference } = connected({ mode });
+    await receive(issue('1', title, body));
+    expect([sent, inference.titleJobs]).toEqual([[], []]);
+    expect(logged).toEqual([{ platform: 'test', post: '1', reason, message: 'Kept silent' }]);
+  });
+
+  test.each([
+    ['helpful', 'Help'],
+    ['always', GOOD_TITLE],
+  ] as const)('%s answers "%s"', async (mode, title) => {
+    const { receive, sent } = connected({ mode });
+    await receive(issue('1', title));
+    expect(sent).toEqual([{ titles: TITLES, links: [] }]);
+  });
+
+  test('a related post is reason enough, and links alone are a reply', async () => {
+    const { receive, sent } = connected();
+    await receive(issue('1', GOOD_TITLE));
+    await receive(issue('2', GOOD_TITLE, ''));
+    expect(sent).toMatchObject([
+      { titles: [], links: [{ title: GOOD_TITLE, url: 'https://example.com/1' }] },
+    ]);
+  });
+
+  test('a full queue only delays the reply', async () => {
+    const { receive, sent, inference } = connected();
+    inference.beforeTitles = vi.fn().mockRejectedValueOnce(new BusyError('full'));
+    await receive(issue('1', 'Help'));
+    expect(sent).toEqual([{ titles: TITLES, links: [] }]);
+  });
+
+  test('a post that is deleted while it waits gets no reply', async () => {
+    const made = connected();
+    const release = holdTitles(made);
+    made.bot.receive(issue('1', 'Help'));
+    await eventually(() => expect(made.inference.titleJobs).toHaveLength(1));
+    made.bot.remove(issue('1', 'Help'));
+    release();
+    await made.receive(issue('2', 'Help', 'Valves leak oil'));
+    expect(made.outlet.send.mock.calls.map(([post]) => post.id)).toEqual(['2']);
+  });
+
+  test('a post whose deletion arrives first is neither kept nor answered', () => {
+    const { bot, store } = connected();
+    bot.remove(issue('1', 'Help'));
+    bot.receive(issue('1', 'Help'));
+    expect(store.ledger.unfinished('test')).toEqual([]);
+    expect(store.posts.count(store.collections.byName('acme/widgets')!.id)).toBe(0);
+  });
+});
+
+describe('the ledger', () => {
+  test('lets a repeated event draw no second reply', async () => {
+    const { bot, receive, sent } = connected();
+    bot.receive(mention());
+    await receive(mention());
+    await receive(mention());
+    expect(sent).toHaveLength(1);
+  });
+
+  test('carries a waiting post, as last edited, over a restart', async () => {
+    const first = connected();
+    const release = holdTitles(first);
+    first.bot.receive(issue('1', 'Help', 'Valves leak oil'));
+    await eventually(() => expect(first.inference.titleJobs).toHaveLength(1));
+    first.bot.update(issue('1', 'Help', BODY, 2));
+    await first.bot.stop();
+    release();
+
+    const second = connected({ store: first.store });
+    await second.settled();
+    expect([first.sent, second.sent]).toEqual([[], [{ titles: TITLES, links: [] }]]);
+  });
+
+  test.each([
+    ['arrived', '99', 0],
+    ['did not arrive', undefined, 1],
+  ])('asks the platform about a reply that was being sent and %s', async (_, found, sends) => {
+    const { bot, store } = newBot();
+    bot.receive(mention());
+    store.ledger.startSending(mention());
+    const outlet = { send: vi.fn(async () => '100'), findReply: async () => found };
+    bot.connect('test', outlet);
+    await eventually(() => expect(store.ledger.unfinished('test')).toEqual([]));
+    expect(outlet.send).toHaveBeenCalledTimes(sends);
+  });
+
+  test.each([
+    ['a fault', new Error('502'), 0, MAX_FAILURES],
+    ['a fault, counting those before a restart', new Error('502'), 4, MAX_FAILURES - 4],
+    ['a refusal', new RefusedError('410'), 0, 1],
+  ])('bounds the tries after %s', async (_, error, earlierFailures, tries) => {
+    const { bot, store, logged } = newBot();
+    bot.receive(mention());
+    for (let i = 0; i < earlierFailures; i++) store.ledger.countFailure(mention());
+    const outlet = { send: vi.fn().mockRejectedValue(error), findReply: async () => undefined };
+    bot.connect('test', outlet);
+    await eventually(() => expect(store.ledger.unfinished('test')).toEqual([]));
+    expect(outlet.send).toHaveBeenCalledTimes(tries);
+    expect(logged.at(-1)).toMatchObject({ message: 'Gave up on a reply', error: error.message });
+  });
+});

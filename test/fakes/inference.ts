@@ -1,0 +1,35 @@
+import { crc32 } from 'node:zlib';
+import type { InferenceQueue, Title, TitleJob } from '../../src/inference/queue.ts';
+import { contentWords } from '../../src/similar/words.ts';
+
+const WIDTH = 256;
+
+/** A unit vector with one axis a word, so that the cosine of two texts is the share of words they have in common. */
+export function wordVector(text: string): Float32Array {
+  const vector = new Float32Array(WIDTH);
+  for (const word of contentWords(text)) vector[crc32(word) % WIDTH]! += 1;
+  const length = Math.hypot(...vector) || 1;
+  return vector.map((value) => value / length);
+}
+
+/** Stands in for the models where a test is about what is done with their answers. */
+export class FakeInference implements InferenceQueue {
+  readonly embedder = 'words';
+  ready = true;
+  readonly titleJobs: TitleJob[] = [];
+  /** Replace it to make a job fail or wait. */
+  beforeTitles: () => Promise<void> = async () => {};
+
+  async titles(job: TitleJob): Promise<Title[]> {
+    this.titleJobs.push(job);
+    await this.beforeTitles();
+    const words = contentWords([job.content.prose, ...job.content.code].join(' '));
+    return words.slice(0, job.count).map((word) => ({ text: `About ${word}` }));
+  }
+
+  async embed(texts: string[]): Promise<Float32Array[]> {
+    return texts.map(wordVector);
+  }
+
+  async close(): Promise<void> {}
+}
