@@ -1,0 +1,48 @@
+import type { Link, Reply } from '../../src/post/post.ts';
+
+const MAX_CONTENT = 2000;
+const MAX_TITLE = 200;
+
+/**
+ * Whatever can start formatting, a mention, an emoji, a link or a list. discord.js's escapeMarkdown
+ * lets the last four through.
+ */
+const MARKUP = /[\\*_~`|<>[\]@]|:(?=\S)|^[#+-]|(?<=^\d+)\.|(?<=\.(?:gg|com))\//gi;
+
+/** Text that Discord shows as it is, on one line. */
+export function escapeText(text: string): string {
+  return text.replace(/\s+/g, ' ').trim().replace(MARKUP, '\\$&');
+}
+
+export function renderReply(reply: Reply): string {
+  const { titles, links, notice } = reply;
+  const sections = [
+    notice && escapeText(notice),
+    section('Suggested titles', titles.map(renderTitle)),
+    section('Related posts', links.map(renderLink)),
+  ];
+  const content = sections.filter(Boolean).join('\n\n');
+  if (content.length <= MAX_CONTENT || links.length + titles.length === 0)
+    return content.slice(0, MAX_CONTENT);
+  return renderReply(
+    links.length > 0 ? { ...reply, links: links.slice(0, -1) } : { ...reply, titles: titles.slice(0, -1) },
+  );
+}
+
+function section(heading: string, lines: string[]): string {
+  return lines.length > 0 ? [`**${heading}**`, ...lines].join('\n') : '';
+}
+
+function renderTitle(title: string, index: number): string {
+  return `${index + 1}. ${escapeText(shorten(title))}`;
+}
+
+/** The URL stands beside the title, so that readers see where a link leads. */
+function renderLink({ title, url, state }: Link): string {
+  return `- ${escapeText(shorten(title))}${state ? ` (${escapeText(state)})` : ''} <${new URL(url).href}>`;
+}
+
+function shorten(title: string): string {
+  const characters = [...title];
+  return characters.length > MAX_TITLE ? `${characters.slice(0, MAX_TITLE - 1).join('')}…` : title;
+}
