@@ -1,0 +1,70 @@
+"""What training changes in a T5 base: LoRA on every layer, and the rows of new vocabulary pieces."""
+
+from typing import Any
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from transformers import T5ForConditionalGeneration
+
+LAYERS = r".*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
+LORA_SCALE = 2
+# New rows have further to go than LoRA's weights at the same learning rate.
+ROW_SPEED = 5
+
+
+class NewRows(torch.nn.Module):
+    """Rows of a frozen table that start as copies of similar tokens and learn from there."""
+
+    start: torch.Tensor
+
+    def __init__(self, table: torch.Tensor, like: list[int]) -> None:
+        super().__init__()
+        self.register_buffer("start", table[like].detach().clone())
+        self.step = ROW_SPEED * table.std().item()
+        self.change = torch.nn.Parameter(torch.zeros_like(self.start))
+
+    def forward(self) -> torch.Tensor:
+        return self.start + self.step * self.change
+
+
+class Adapter(torch.nn.Module):
+    ids: torch.Tensor
+
+    def __init__(self, base: T5ForConditionalGeneration, rank: int, pieces: list[dict[str, Any]]) -> None:
+        super().__init__()
+        config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=LAYERS)
+        self.base = inject_adapter_in_model(config, base)
+        self.register_buffer("ids", torch.tensor([piece["id"] for piece in pieces], dtype=torch.long))
+        if not pieces:
+            return
+        like = [piece["like"] for piece in pieces]
+        tied = torch.equal(base.lm_head.weight, base.shared.weight)
+        self.input_rows = NewRows(base.shared.weight, like)
+        self.output_rows = self.input_rows if tied else NewRows(base.lm_head.weight, like)
+        # Hooks swap in only these rows, so no gradient is computed for the rest of either table.
+        for table in {base.shared, base.encoder.embed_tokens, base.decoder.embed_tokens}:
+            table.register_forward_hook(self.swap_embeddings)
+        base.lm_head.register_forward_hook(self.swap_logits)
+
+    def swap_embeddings(self, _: torch.nn.Module, inputs: tuple[torch.Tensor], out: torch.Tensor) -> Any:
+        is_new = inputs[0].unsqueeze(-1) == self.ids  # [batch, position, piece]
+        return torch.where(is_new.any(-1, keepdim=True), is_new.float() @ self.input_rows(), out)
+
+    def swap_logits(self, _: torch.nn.Module, inputs: tuple[torch.Tensor], out: torch.Tensor) -> Any:
+        return out.index_copy(-1, self.ids, inputs[0] @ self.output_rows().T)
+
+    def forward(self, **inputs: Any) -> Any:
+        return self.base(**inputs)
+
+    def tensors(self) -> dict[str, torch.Tensor]:
+        """The contents of adapter.safetensors: see docs/models.md."""
+        tensors: dict[str, torch.Tensor] = {}
+        for name, layer in self.base.named_modules():
+            if isinstance(layer, LoraLayer):
+                tensors[f"{name}.weight.down"] = layer.lora_A.get_parameter("default.weight")
+                tensors[f"{name}.weight.up"] = layer.lora_B.get_parameter("default.weight") * LORA_SCALE
+        if len(self.ids):
+            tensors["shared.weight.rows"] = self.input_rows()
+            tensors["lm_head.weight.rows"] = self.output_rows()
+        return {name: tensor.detach().to("cpu", torch.float16) for name, tensor in tensors.items()}

@@ -1,0 +1,75 @@
+import type { T5Config } from '../config.ts';
+import type { Tensor } from '../safetensors.ts';
+import type { Precision } from '../variant.ts';
+import { EMBEDDINGS, OUTPUT_LAYER, type Weights } from '../weights.ts';
+import type { Graph, Value } from './builder.ts';
+import { balance, center, quantized, transposed } from './matrix.ts';
+import type { Stored, WeightFile } from './weight-file.ts';
+
+/** The parts of T5 that hold weights. Activations are [posts, rows, width]. */
+export class Layers {
+  #embeddings: Stored | undefined;
+
+  constructor(
+    readonly config: T5Config,
+    readonly weights: Weights,
+    private readonly file: WeightFile,
+    private readonly precision: Precision,
+  ) {}
+
+  embed(g: Graph, tokens: Value): Value {
+    this.#embeddings ??= this.file.append(this.weights.read(EMBEDDINGS).data);
+    const table = g.weight('float32', [this.config.vocabSize, this.config.width], this.#embeddings);
+    return g.op('Gather', [table, tokens]);
+  }
+
+  /** Normalises `x` with the weights `norm`, and multiplies the result by each of `matrices`. */
+  normAndProject(g: Graph, x: Value, norm: string, matrices: string[]): Value[] {
+    const read = (name: string) => this.weights.read(`${name}.weight`);
+    return this.#normAndMultiply(g, x, read(norm).data, matrices.map(read));
+  }
+
+  /** Adds the product of `hidden` and `matrix` to the residual stream `x`. */
+  addProjected(g: Graph, x: Value, hidden: Value, matrix: string): Value {
+    return g.op('Add', [x, this.#multiply(g, hidden, this.weights.read(`${matrix}.weight`))]);
+  }
+
+  feedForward(g: Graph, x: Value, layer: string): Value {
+    const dense = `${layer}.DenseReluDense`;
+    const names = this.config.gated ? [`${dense}.wi_0`, `${dense}.wi_1`] : [`${dense}.wi`];
+    const [first, second] = this.normAndProject(g, x, `${layer}.layer_norm`, names);
+    const hidden = second ? g.op('Mul', [g.op('ms.FastGelu', [first!]), second]) : g.op('Relu', [first!]);
+    if (this.precision === 'fp32' || process.env.NOROW) return this.addProjected(g, x, hidden, `${dense}.wo`);
+    // Rows differ in size a hundredfold here, and the runtime has one 8-bit scale for all of them.
+    const size = g.op('Add', [g.op('ReduceMax', [g.op('Abs', [hidden]), g.ints([-1])]), g.float(1e-12)]);
+    const product = this.#multiply(g, g.op('Div', [hidden, size]), this.weights.read(`${dense}.wo.weight`));
+    return g.op('Add', [x, g.op('Mul', [product, size])]);
+  }
+
+  /** In 8 bits, each row of logits is off by a constant. */
+  logits(g: Graph, x: Value): Value {
+    const gain = this.weights
+      .read('decoder.final_layer_norm.weight')
+      .data.map((w) => w * this.config.outputScale);
+    const matrix = this.weights.read(OUTPUT_LAYER);
+    if (this.precision === 'int8') center(matrix);
+    return this.#normAndMultiply(g, x, gain, [matrix])[0]!;
+  }
+
+  #normAndMultiply(g: Graph, x: Value, gain: Float32Array, matrices: Tensor[]): Value[] {
+    if (this.precision === 'int8') balance(gain, matrices);
+    const normal = g.op('SimplifiedLayerNormalization', [x, g.constant('float32', [gain.length], gain)], {
+      epsilon: { float: this.config.epsilon },
+    });
+    return matrices.map((matrix) => this.#multiply(g, normal, matrix));
+  }
+
+  #multiply(g: Graph, x: Value, matrix: Tensor): Value {
+    const dims = matrix.shape.toReversed();
+    if (this.precision === 'fp32')
+      return g.op('MatMul', [x, g.weight('float32', dims, this.file.append(transposed(matrix)))]);
+    const { values, scales } = quantized(matrix);
+    const weight = g.weight('int8', dims, this.file.append(values));
+    return g.op('ms.DynamicQuantizeMatMul', [x, weight, g.constant('float32', [scales.length], scales)]);
+  }
+}

@@ -1,0 +1,41 @@
+import { InferenceSession, Tensor } from 'onnxruntime-node';
+import type { Device } from './devices.ts';
+
+export interface Runtime {
+  device: Device;
+  threads: number;
+}
+
+const FATAL = 4;
+
+export function openSession(
+  path: string,
+  { device, threads }: Runtime,
+  more: InferenceSession.SessionOptions = {},
+): Promise<InferenceSession> {
+  return InferenceSession.create(path, {
+    executionProviders: [device],
+    intraOpNumThreads: threads,
+    // The graphs are written as they should run, and shapes change with every step.
+    graphOptimizationLevel: 'basic',
+    enableMemPattern: false,
+    // Failures reach us as exceptions.
+    logSeverityLevel: FATAL,
+    ...more,
+  });
+}
+
+/** `ids` [posts, length], padded to the longest, and `padding`, which keeps attention off the filler. */
+export function postTensors(posts: number[][]): { ids: Tensor; padding: Tensor } {
+  const length = Math.max(...posts.map((post) => post.length));
+  const ids = new Int32Array(posts.length * length);
+  const padding = new Float32Array(ids.length).fill(-1e9);
+  for (const [i, post] of posts.entries()) {
+    ids.set(post, i * length);
+    padding.fill(0, i * length, i * length + post.length);
+  }
+  return {
+    ids: new Tensor(ids, [posts.length, length]),
+    padding: new Tensor(padding, [posts.length, 1, 1, length]),
+  };
+}

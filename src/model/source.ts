@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type ConfigJson, readConfig, type T5Config } from './config.ts';
+import { type Cache, modelFolder } from './hub.ts';
+import { type NewPiece, type TokenizerJson, withPieces } from './vocabulary.ts';
+
+export const ADAPTER_JSON = 'adapter.json';
+export const ADAPTER_WEIGHTS = 'adapter.safetensors';
+export const BASE_WEIGHTS = 'model.safetensors';
+export const DEFAULT_INPUT_TOKENS = 256;
+
+export interface AdapterJson {
+  /** A hub name or a folder; one that starts with a dot is relative to the adapter. */
+  base: string;
+  inputTokens: number;
+  pieces: NewPiece[];
+}
+
+/** A model's files on this machine, and all that can be known without reading its weights. */
+export interface ModelSource {
+  baseFolder: string;
+  adapter?: AdapterJson & { folder: string };
+  configJson: ConfigJson;
+  config: T5Config;
+  tokenizerJson: TokenizerJson;
+  inputTokens: number;
+}
+
+/** `name` is an adapter's folder, or a whole model's folder or hub name. Downloads what is missing. */
+export async function findModel(name: string, cache: Cache): Promise<ModelSource> {
+  const adapter = existsSync(join(name, ADAPTER_JSON))
+    ? { ...(await readJson<AdapterJson>(name, ADAPTER_JSON)), folder: name }
+    : undefined;
+  const base = adapter?.base.startsWith('.') ? join(name, adapter.base) : (adapter?.base ?? name);
+  // The config comes first, so that a model of the wrong kind costs no long download.
+  const baseFolder = await modelFolder(base, ['config.json'], cache);
+  const configJson = await readJson<ConfigJson>(baseFolder, 'config.json');
+  const config = readConfig(configJson, base);
+  await modelFolder(base, ['tokenizer.json', BASE_WEIGHTS], cache);
+  return {
+    baseFolder,
+    adapter,
+    configJson,
+    config,
+    tokenizerJson: withPieces(
+      await readJson<TokenizerJson>(baseFolder, 'tokenizer.json'),
+      adapter?.pieces ?? [],
+    ),
+    inputTokens: adapter?.inputTokens ?? configJson.titlesmith_input_tokens ?? DEFAULT_INPUT_TOKENS,
+  };
+}
+
+async function readJson<Json>(folder: string, file: string): Promise<Json> {
+  const text = new TextDecoder().decode(await readFile(join(folder, file)));
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    throw new Error(`${join(folder, file)} is not valid JSON.`);
+  }
+}
