@@ -17,3 +17,14 @@ export class InputError extends Error {
 export function isEmpty(content: Content): boolean {
   return !/[\p{L}\p{N}]/u.test(content.prose) && content.code.length === 0;
 }
+
+export function requireContent(content: Content): Content {
+  if (isEmpty(content)) throw new InputError('The post has no text or code to make a title from.');
+  return content;
+}
+
+/** The M3NSCT5 paper's task: a title from the code alone. */
+export function codeOnly({ code }: Content): Content {
+  if (code.length === 0) throw new InputError('The post has no code to make a title from.');
+  return { prose: '', code };
+}

@@ -1,0 +1,47 @@
+import type { Candidate } from '../decoding/candidate.ts';
+import { seededRandom } from '../decoding/random.ts';
+import { RANKINGS, type RankingName } from '../decoding/rankings.ts';
+import type { Model } from '../model/model.ts';
+import { type Content, type PostKind, requireContent } from '../post/content.ts';
+import { chooseTitles } from './choose.ts';
+import { modelInput } from './model-input.ts';
+import { type SampleOptions, sample } from './sample.ts';
+
+export interface TitleOptions extends SampleOptions {
+  ranking: RankingName;
+}
+
+export interface TitleRequest {
+  content: Content;
+  kind: PostKind;
+  count: number;
+  seed?: number | undefined;
+}
+
+export interface Suggestion {
+  /** Best first. */
+  titles: Candidate[];
+  inputIds: number[];
+}
+
+/** Titles for each request. Give it at most `model.batch` of them. */
+export async function suggestTitles(
+  model: Model,
+  requests: TitleRequest[],
+  options: TitleOptions,
+): Promise<Suggestion[]> {
+  const { tokenizer, inputTokens } = model;
+  const inputs = requests.map(({ content, kind }) =>
+    modelInput(requireContent(content), kind, tokenizer, inputTokens),
+  );
+  const randoms = requests.map(({ seed }) => seededRandom(seed ?? 0));
+  const samples = await sample(model, inputs, randoms, options);
+  return requests.map(({ count }, i) => {
+    const decoded = samples[i]!.map(({ tokens, count, ended }) => ({
+      text: tokenizer.decode(tokens),
+      count,
+      ended,
+    }));
+    return { titles: chooseTitles(decoded, RANKINGS[options.ranking], count), inputIds: inputs[i]! };
+  });
+}

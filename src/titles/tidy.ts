@@ -1,0 +1,38 @@
+import { ngrams, words } from '../decoding/words.ts';
+
+/** Discord's limit for a thread's name; GitHub's is longer. */
+const MAX_LENGTH = 100;
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+const SMALL_WORDS = new Set(
+  'a an the to of in on for with and or is from by as it i not at s t how when using'.split(' '),
+);
+
+export function tidy(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
+/** Whether a person would wince at it: too long, stuttering, or with a bracket or quote left open. */
+export function isFlawed(title: string): boolean {
+  return title.length > MAX_LENGTH || stutters(title) || !isBalanced(title);
+}
+
+/** A word twice in a row, a word that carries meaning twice in four, or a pair of words twice anywhere. */
+function stutters(title: string): boolean {
+  const tokens = words(title).filter((word) => /[\p{L}]/u.test(word));
+  const pairs = ngrams(tokens, 2);
+  return (
+    new Set(pairs).size < pairs.length ||
+    tokens.some((word, i) => tokens.slice(i + 1, i + (SMALL_WORDS.has(word) ? 2 : 4)).includes(word))
+  );
+}
+
+function isBalanced(title: string): boolean {
+  const open: string[] = [];
+  for (const character of title) {
+    if (character in CLOSERS) open.push(CLOSERS[character]!);
+    else if (')]}'.includes(character) && open.pop() !== character) return false;
+  }
+  // An apostrophe inside a word is no quote.
+  const marks = title.replace(/(?<=\p{L})'(?=\p{L})/gu, '');
+  return open.length === 0 && [...`"'\``].every((quote) => marks.split(quote).length % 2 === 1);
+}

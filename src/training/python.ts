@@ -1,0 +1,30 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+const WINDOWS = process.platform === 'win32';
+
+/** Makes the virtual environment `folder` hold exactly the locked `requirements`; returns its Python. */
+export async function lockedPython(folder: string, requirements: string): Promise<string> {
+  const python = join(folder, WINDOWS ? 'Scripts/python.exe' : 'bin/python');
+  if (!existsSync(python)) await run(WINDOWS ? 'python' : 'python3', ['-m', 'venv', folder]);
+  // uv installs PyTorch several times faster than pip, and sees at once when there is nothing to do.
+  if (!existsSync(join(folder, WINDOWS ? 'Scripts/uv.exe' : 'bin/uv'))) {
+    const uv = (await readFile(requirements, 'utf8')).match(/^uv==\S+/m)![0];
+    await run(python, ['-m', 'pip', 'install', '--quiet', uv]);
+  }
+  await run(python, ['-m', 'uv', 'pip', 'sync', '--python', python, requirements]);
+  return python;
+}
+
+/** Runs a program with all its output on our stderr. */
+export async function run(program: string, args: string[]): Promise<void> {
+  const child = spawn(program, args, { stdio: ['ignore', process.stderr, process.stderr] });
+  const [code, signal] = await once(child, 'exit').catch(() => {
+    throw new Error(`Could not start ${program}; training needs Python 3.11 or later with its venv module.`);
+  });
+  if (code !== 0)
+    throw new Error(`${program} ${args.slice(0, 2).join(' ')} failed (${signal ?? `exit code ${code}`}).`);
+}
