@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { InferenceQueue, Title } from '../inference/queue.ts';
-import { InputError, isEmpty, type PostKind } from '../post/content.ts';
+import { type PostKind, requireContent } from '../post/content.ts';
 import { readMarkdown } from '../post/markdown.ts';
 import type { Link, Listing, Place, Post } from '../post/post.ts';
 import type { Store } from '../store/store.ts';
@@ -117,7 +117,7 @@ export class Bot {
     const { body, kind, count = TITLE_COUNT, collection } = request;
     const library = this.#library;
     const content = readMarkdown(body);
-    if (isEmpty(content)) throw new InputError('The post is empty.');
+    requireContent(content);
     const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
     const links = await library.links({ title: '', content, asked: true, collections });
     return { titles: await this.#options.inference.titles({ content, kind, count }, 'asked'), links };

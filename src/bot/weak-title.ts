@@ -1,9 +1,11 @@
-import { type Content, isEmpty } from '../post/content.ts';
+import type { Content } from '../post/content.ts';
 import { contentWords } from '../similar/words.ts';
 
 const MIN_WORDS = 3;
 /** Words that begin alike count as the same, so that "crashes" matches "crashing". */
 const STEM = 4;
+/** A shorter body often only adds to a good title, without repeating it. */
+const MIN_BODY_WORDS = 40;
 
 const GENERIC = new Set(
   `anyone anymore app bug bugs broken code crash crashes error errors fail failed fails failure feature fix
@@ -26,5 +28,6 @@ export function weaknessOf(title: string, body: Content): string | undefined {
   const text = [body.prose, ...body.code].join('\n').toLowerCase();
   const segments = contentWords(words.map(({ segment }) => segment).join(' '));
   const isShared = segments.some((word) => text.includes(word.slice(0, STEM)));
-  return isShared || isEmpty(body) ? undefined : 'the title shares no word with the body';
+  if (isShared || contentWords(body.prose).length < MIN_BODY_WORDS) return undefined;
+  return 'the title shares no word with the body';
 }

@@ -7,39 +7,35 @@ const ISSUE_PATH = /^\/([\w.-]+\/[\w.-]+)\/(?:issues|discussions)\/(\d+)$/;
 
 const wholeNumber = z.union([z.int().positive(), z.string().regex(/^\d+$/)], 'expected a whole number');
 
-/** An issue, a Stack Overflow question, or anything else that has a URL. */
-export const exportedPost = z
-  .object({
-    title: z.string().trim().min(1, 'expected a title'),
-    body: z.string().nullish(),
-    url: z.url({ protocol: /^https?$/, error: 'expected an http or https URL' }).nullish(),
-    repo: z
-      .string()
-      .regex(/^[\w.-]+\/[\w.-]+$/, 'expected owner/repo')
-      .nullish(),
-    number: wholeNumber.nullish(),
-    id: z.unknown().optional(),
-    created: z.string().nullish(),
-    state: z.string().nullish(),
-  })
-  .refine(
-    (row) => row.url || (row.repo ? row.number : wholeNumber.safeParse(row.id).success),
-    'a row needs "repo" and "number", a Stack Overflow "id", or a "url"',
-  );
+/** A row to import: an issue, a Stack Overflow question, or anything else that has a URL. */
+export const exportedPost = z.object({
+  title: z.string('expected a title').nullable(),
+  body: z.string().nullish(),
+  url: z.url({ protocol: /^https?$/, error: 'expected an http or https URL' }).nullish(),
+  repo: z
+    .string()
+    .regex(/^[\w.-]+\/[\w.-]+$/, 'expected owner/repo')
+    .nullish(),
+  number: wholeNumber.nullish(),
+  id: z.unknown().optional(),
+  created: z.string().nullish(),
+  state: z.string().nullish(),
+});
 
 export type ExportedPost = z.infer<typeof exportedPost>;
 
-export function toStoredPost(row: ExportedPost, collectionName: string): StoredPost {
-  const url = new URL(row.url ?? defaultUrl(row));
+/** Undefined for a row that cannot be shown as a link; real exports have some. */
+export function toStoredPost(row: ExportedPost, collectionName: string): StoredPost | undefined {
+  const link = row.url ?? defaultUrl(row);
+  if (!link || !row.title?.trim()) return undefined;
+  const url = new URL(link);
   const [, repo, number] = ISSUE_PATH.exec(url.pathname) ?? [];
   // A repository's own issues are keyed as its webhooks key them.
   const isOwnIssue = (row.repo ?? repo)?.toLowerCase() === collectionName.toLowerCase();
   const issueNumber = isOwnIssue ? (row.number ?? number) : undefined;
+  const content = readableContent(() => readMarkdown(row.body ?? ''));
   return {
-    ...toPostText(
-      row.title,
-      readableContent(() => readMarkdown(row.body ?? '')),
-    ),
+    ...toPostText(row.title, content),
     key: String(issueNumber ?? url.href),
     url: url.href,
     authorId: null,
@@ -50,6 +46,7 @@ export function toStoredPost(row: ExportedPost, collectionName: string): StoredP
   };
 }
 
-function defaultUrl({ repo, number, id }: ExportedPost): string {
-  return repo ? `https://github.com/${repo}/issues/${number}` : `https://stackoverflow.com/q/${id}`;
+function defaultUrl({ repo, number, id }: ExportedPost): string | undefined {
+  if (repo) return number ? `https://github.com/${repo}/issues/${number}` : undefined;
+  return wholeNumber.safeParse(id).success ? `https://stackoverflow.com/q/${id}` : undefined;
 }

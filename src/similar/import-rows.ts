@@ -15,6 +15,8 @@ export interface ImportCounts {
   added: number;
   changed: number;
   unchanged: number;
+  /** Rows with no title, or with nothing to link to. */
+  skipped: number;
 }
 
 /** Fills a collection, and yields the counts so far after each batch. Stored posts are not embedded again. */
@@ -24,11 +26,16 @@ export async function* importRows(
   collectionName: string,
   rows: AsyncIterable<ExportedPost> | Iterable<ExportedPost>,
 ): AsyncGenerator<ImportCounts> {
-  const counts = { added: 0, changed: 0, unchanged: 0 };
+  const counts = { added: 0, changed: 0, unchanged: 0, skipped: 0 };
   for await (const batch of batches(rows)) {
-    // Made only now, so that a file that cannot be read leaves no empty collection.
+    const posts = batch.flatMap((row) => toStoredPost(row, collectionName) ?? []);
+    counts.skipped += batch.length - posts.length;
+    if (posts.length === 0) {
+      yield { ...counts };
+      continue;
+    }
+    // Made only now, so that a file with nothing in it leaves no empty collection.
     const collection = store.collections.ensureNamed(collectionName).id;
-    const posts = batch.map((row) => toStoredPost(row, collectionName));
     const toEmbed = posts.filter((post) => needsVector(store, collection, post, embedder.name));
     const vectors = toEmbed.length > 0 ? await embedder.embed(toEmbed.map(textToEmbed)) : [];
     store.transaction(() => {

@@ -9,7 +9,7 @@ import { contentWords } from './words.ts';
  * The least cosine of a link that is shown. Z-scores only order the links: some post tops every
  * collection, however unrelated, and in a small one no post can stand out. See docs/similar-posts.md.
  */
-export const CUT_OFF = { unasked: 0.75, asked: 0.6 };
+export const CUT_OFF = { unasked: 0.7, asked: 0.6 };
 
 const MAX_LINKS = 3;
 const MAX_QUERY_WORDS = 48;

@@ -41,7 +41,7 @@ test.each([
   [{}, 400, '"body" must be the text of the post.'],
   [[], 400, 'Send a JSON object such as {"body":"the post"}.'],
   ['{"body":', 400, 'The request is not valid JSON.'],
-  [{ body: ' ' }, 400, 'The post is empty.'],
+  [{ body: ' ' }, 400, 'The post has no text or code to make a title from.'],
   [{ body: BODY, k: 0 }, 400, '"k" must be a whole number from 1 to 20.'],
   [{ body: BODY, kind: 'poem' }, 400, '"kind" must be "question" or "issue".'],
   [{ body: BODY, collection: 'x' }, 400, 'There is no collection named "x"; "titlesmith import" makes one.'],

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { weaknessOf } from '../../src/bot/weak-title.ts';
 
+const DETAILS = Array.from({ length: 40 }, (_, i) => `step${i}`).join(' ');
 const BODY = {
-  prose: 'The parser is crashing on empty files. 解析器在空文件上崩溃',
+  prose: `The parser is crashing on empty files. 解析器在空文件上崩溃 ${DETAILS}`,
   code: ['parseConfig(path)'],
 };
 
@@ -18,6 +19,6 @@ test.each([
   expect(weaknessOf(title, BODY)).toBe(weakness);
 });
 
-test('an empty body does not count against a title', () => {
-  expect(weaknessOf('Add a dark theme', { prose: '', code: [] })).toBeUndefined();
+test('a short body does not count against a title', () => {
+  expect(weaknessOf('Add a dark theme', { prose: 'Too bright at night.', code: [] })).toBeUndefined();
 });

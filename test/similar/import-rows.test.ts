@@ -30,12 +30,23 @@ test.each([
   });
 });
 
-test.each([
-  { id: 1 },
-  { title: 'T' },
-  { title: 'T', repo: 'a/b', id: 1 },
-  { title: 'T', url: 'mailto:a@example.com' },
-])('%j is refused', (row) => expect(exportedPost.safeParse(row).success).toBe(false));
+test.each([{ id: 1 }, { title: 'T', repo: 'widgets' }, { title: 'T', url: 'mailto:a@example.com' }])(
+  '%j is refused',
+  (row) => {
+    expect(exportedPost.safeParse(row).success).toBe(false);
+  },
+);
+
+test('rows that cannot be shown as links are skipped, and make no collection', async () => {
+  const store = newStore();
+  const rows = [
+    { title: 'T', id: null },
+    { title: 'T', repo: 'a/b', id: 1 },
+    { title: ' ', id: 1 },
+  ];
+  expect(await fill(store, 'so', rows)).toEqual({ added: 0, changed: 0, unchanged: 0, skipped: 3 });
+  expect(store.collections.all()).toEqual([]);
+});
 
 test('a post whose body cannot be read is kept by its title', () => {
   const row = { id: 1, title: 'Huge', body: 'a'.repeat(MAX_POST_LENGTH + 1) };
@@ -52,9 +63,19 @@ test('an interrupted import resumes, and a repeated one embeds only what changed
 
   const embed = vi.fn(wordEmbedder.embed);
   const embedder = { ...wordEmbedder, embed };
-  expect(await fill(store, 'so', ROWS, embedder)).toEqual({ added: 8, changed: 0, unchanged: 32 });
+  expect(await fill(store, 'so', ROWS, embedder)).toEqual({
+    added: 8,
+    changed: 0,
+    unchanged: 32,
+    skipped: 0,
+  });
   const edited = ROWS.with(3, { ...ROWS[3]!, title: 'Edited' });
-  expect(await fill(store, 'SO', edited, embedder)).toEqual({ added: 0, changed: 1, unchanged: 39 });
+  expect(await fill(store, 'SO', edited, embedder)).toEqual({
+    added: 0,
+    changed: 1,
+    unchanged: 39,
+    skipped: 0,
+  });
   expect(embed.mock.calls.map(([texts]) => texts.length)).toEqual([8, 1]);
   expect(store.posts.unembedded(1)).toEqual([]);
 });

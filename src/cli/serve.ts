@@ -1,0 +1,76 @@
+import { createApi } from '../../adapters/http/api.ts';
+import { Bot } from '../bot/bot.ts';
+import { openStore } from '../store/store.ts';
+import { startInference } from './inference.ts';
+import { listen } from './listen.ts';
+import { log } from './log.ts';
+import { readServiceSettings, type ServiceSettings } from './service-settings.ts';
+import { storeLocation } from './store-location.ts';
+
+interface Closable {
+  close(): Promise<void>;
+}
+
+/** Runs the bot until SIGTERM or SIGINT. */
+export async function serve(): Promise<void> {
+  const settings = readServiceSettings(process.env);
+  const signalled = nextSignal();
+  const location = storeLocation();
+  const store = openStore(location);
+  log.info(
+    { store: location.path, key: location.key ? 'TITLESMITH_KEY' : location.keyFile },
+    'Opened the store',
+  );
+  for (const name of settings.publicCollections) {
+    if (!store.collections.byName(name))
+      log.warn({ collection: name }, 'A public collection does not exist yet');
+  }
+
+  const inference = startInference();
+  // Models that cannot be loaded end the service, rather than fail each post.
+  const ending = Promise.race([signalled, inference.started.then(() => signalled)]);
+  ending.catch(() => {});
+  const bot = new Bot({
+    store,
+    inference,
+    log,
+    mode: settings.mode,
+    publicCollections: settings.publicCollections,
+  });
+  const started: Closable[] = [];
+  try {
+    for await (const adapter of startAdapters(bot, settings)) started.push(adapter);
+    log.info({ signal: await ending }, 'Shutting down');
+  } finally {
+    // Replies first, while they can still go out; events that arrive meanwhile wait in the ledger.
+    await bot.stop();
+    await Promise.all(started.map((adapter) => adapter.close()));
+    await inference.close();
+    store.close();
+  }
+}
+
+/** Loads each platform's libraries only if it is configured. */
+async function* startAdapters(bot: Bot, { api, github, discord }: ServiceSettings): AsyncGenerator<Closable> {
+  const apiListener = await listen(createApi(bot, api.token, log), api, 'PORT');
+  yield apiListener;
+  log.info({}, `The API listens on ${apiListener.url}`);
+
+  if (github) {
+    const { startGitHub } = await import('../../adapters/github/github.ts');
+    const webhookListener = await listen(startGitHub(bot, github, log), github, 'WEBHOOK_PORT');
+    yield webhookListener;
+    log.info({}, `GitHub webhooks are taken on ${webhookListener.url}`);
+  }
+  if (discord) {
+    const { startDiscord } = await import('../../adapters/discord/discord.ts');
+    yield await startDiscord(bot, discord, log);
+  }
+}
+
+/** The handlers stay, because under `npm start` one Ctrl-C arrives twice. */
+function nextSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve(signal));
+  });
+}
