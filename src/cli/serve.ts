@@ -29,7 +29,6 @@ export async function serve(): Promise<void> {
   const inference = startInference();
   // Models that cannot be loaded end the service, rather than fail each post.
   const ending = Promise.race([signalled, inference.started.then(() => signalled)]);
-  ending.catch(() => {});
   const bot = new Bot({
     store,
     inference,
@@ -39,7 +38,8 @@ export async function serve(): Promise<void> {
   });
   const started: Closable[] = [];
   try {
-    for await (const adapter of startAdapters(bot, settings)) started.push(adapter);
+    // A login can wait for a gateway without end, and must not hold up a shutdown.
+    await Promise.race([startAdapters(bot, settings, started), ending]);
     log.info({ signal: await ending }, 'Shutting down');
   } finally {
     // Replies first, while they can still go out; events that arrive meanwhile wait in the ledger.
@@ -48,23 +48,29 @@ export async function serve(): Promise<void> {
     await inference.close();
     store.close();
   }
+  // Such a login would also keep the process alive.
+  process.exit(0);
 }
 
-/** Loads each platform's libraries only if it is configured. */
-async function* startAdapters(bot: Bot, { api, github, discord }: ServiceSettings): AsyncGenerator<Closable> {
+/** Loads each platform's libraries only if it is configured, and adds to `started` whatever needs closing. */
+async function startAdapters(
+  bot: Bot,
+  { api, github, discord }: ServiceSettings,
+  started: Closable[],
+): Promise<void> {
   const apiListener = await listen(createApi(bot, api.token, log), api, 'PORT');
-  yield apiListener;
+  started.push(apiListener);
   log.info({}, `The API listens on ${apiListener.url}`);
 
   if (github) {
     const { startGitHub } = await import('../../adapters/github/github.ts');
     const webhookListener = await listen(startGitHub(bot, github, log), github, 'WEBHOOK_PORT');
-    yield webhookListener;
+    started.push(webhookListener);
     log.info({}, `GitHub webhooks are taken on ${webhookListener.url}`);
   }
   if (discord) {
     const { startDiscord } = await import('../../adapters/discord/discord.ts');
-    yield await startDiscord(bot, discord, log);
+    started.push(await startDiscord(bot, discord, log));
   }
 }
 
