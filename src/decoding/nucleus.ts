@@ -1,31 +1,24 @@
 import type { Random } from './random.ts';
 
-/** Each pass over the vocabulary lowers the threshold by this factor. */
-const THRESHOLD_STEP = 1 / 64;
+/** Tokens that cannot be in the nucleus may be left out. */
+export interface Distribution {
+  tokens: Int32Array;
+  probabilities: Float32Array;
+}
 
-/** The fewest tokens that together have probability `topP`. Reusable, so that a step allocates nothing. */
+/** The fewest tokens that together have probability `topP`. */
 export class Nucleus {
   readonly #tokens: Int32Array;
   readonly #weights: Float32Array;
   #size = 0;
   #mass = 0;
 
-  constructor(vocabSize: number) {
-    this.#tokens = new Int32Array(vocabSize);
-    this.#weights = new Float32Array(vocabSize);
-  }
-
-  /** Takes the nucleus of a distribution, without sorting it. */
-  select(probabilities: Float32Array, topP: number): void {
-    let found = 0;
-    // Most nuclei lie wholly above the first threshold; the last one lets every token in.
-    for (let threshold = 2 ** -12; ; threshold = threshold < 1e-9 ? 0 : threshold * THRESHOLD_STEP) {
-      found = this.#collect(probabilities, threshold);
-      if (found >= topP || threshold === 0) break;
-    }
-    if (this.#size === 0) throw new Error('The model gave no probabilities; its weights may be damaged.');
-    this.#mass = found;
-    if (found > topP) this.#trim(topP);
+  /** Finds it without sorting, by moving it to the front of the distribution's own arrays. */
+  constructor({ tokens, probabilities }: Distribution, topP: number) {
+    this.#tokens = tokens;
+    this.#weights = probabilities;
+    this.#select(topP);
+    if (!(this.#mass > 0)) throw new Error('The model gave no probabilities; its weights may be damaged.');
   }
 
   draw(random: Random): number {
@@ -37,28 +30,11 @@ export class Nucleus {
     return this.#tokens[this.#size - 1]!;
   }
 
-  #collect(probabilities: Float32Array, threshold: number): number {
-    const tokens = this.#tokens;
-    const weights = this.#weights;
-    let size = 0;
-    let mass = 0;
-    for (let token = 0; token < probabilities.length; token++) {
-      const weight = probabilities[token]!;
-      if (weight > threshold) {
-        tokens[size] = token;
-        weights[size++] = weight;
-        mass += weight;
-      }
-    }
-    this.#size = size;
-    return mass;
-  }
-
   /** Quickselect by mass: everything before `low` is in the nucleus, everything from `high` on is out. */
-  #trim(topP: number): void {
+  #select(topP: number): void {
     const weights = this.#weights;
     let low = 0;
-    let high = this.#size;
+    let high = weights.length;
     let mass = 0;
     while (low < high && mass < topP) {
       const pivot = weights[(low + high) >> 1]!;

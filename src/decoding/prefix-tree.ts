@@ -1,4 +1,4 @@
-import { Nucleus } from './nucleus.ts';
+import { type Distribution, Nucleus } from './nucleus.ts';
 import type { Random } from './random.ts';
 
 /** A node to extend: `token` follows the node that had index `parent` in the same tree one step ago. */
@@ -7,8 +7,8 @@ export interface Branch {
   parent: number;
 }
 
-/** Gives each branch of each tree its next-token probabilities, which are valid until the next call. */
-export type NextTokens = (trees: Branch[][]) => Promise<Float32Array[][]>;
+/** Gives each branch of each tree the distribution of its next token. */
+export type NextTokens = (trees: Branch[][]) => Promise<Distribution[][]>;
 
 export interface Sampling {
   samples: number;
@@ -47,17 +47,14 @@ export async function sampleTrees(
   let trees = samplings.map(({ samples }): Node[] => [
     { token: grammar.startToken, parent: 0, tokens: [], count: samples },
   ]);
-  let nucleus: Nucleus | undefined;
 
   for (let step = 0; step < grammar.maxTokens && trees.some((nodes) => nodes.length > 0); step++) {
-    const probabilities = await next(trees);
+    const distributions = await next(trees);
     trees = trees.map((nodes, tree) => {
       const { topP, random } = samplings[tree]!;
       const children: Node[] = [];
       for (const [parent, { tokens, count: draws }] of nodes.entries()) {
-        const row = probabilities[tree]![parent]!;
-        nucleus ??= new Nucleus(row.length);
-        nucleus.select(row, topP);
+        const nucleus = new Nucleus(distributions[tree]![parent]!, topP);
         for (const [token, count] of split(draws, nucleus, random)) {
           if (token === grammar.endToken) results[tree]!.push({ tokens, count, ended: true });
           else children.push({ token, parent, tokens: [...tokens, token], count });

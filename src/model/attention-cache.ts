@@ -20,7 +20,7 @@ export function hostCache(names: string[], heads: number, headWidth: number): At
     tables,
     extend(name, output, entries) {
       const old = tables[name]!;
-      const needed = entries + output.dims[0]!;
+      const needed = entries + output.size / headWidth;
       if (needed > old.dims[0]!) {
         tables[name] = table(2 * needed);
         tables[name].data.set(old.data);

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeSafetensors } from './safetensors.ts';
 import { BASE_WEIGHTS, type ModelSource } from './source.ts';
@@ -12,8 +12,13 @@ export async function exportModel(source: ModelSource, folder: string): Promise<
 
   const special = (...names: string[]) =>
     source.tokenizerJson.added_tokens.find(({ content }) => names.includes(content))?.content;
+  // Added to the text: parsing and writing it again would turn 1.0 into 1, which transformers refuses.
+  const config = await readFile(join(source.baseFolder, 'config.json'), 'utf8');
+  await writeFile(
+    join(folder, 'config.json'),
+    config.replace(/\s*}\s*$/, `,\n  "titlesmith_input_tokens": ${source.inputTokens}\n}\n`),
+  );
   const files = {
-    'config.json': { ...source.configJson, titlesmith_input_tokens: source.inputTokens },
     'tokenizer.json': source.tokenizerJson,
     // The generic class takes tokenizer.json as it is; T5's own would put the sentinels back.
     'tokenizer_config.json': {

@@ -16,8 +16,8 @@ export function openSession(
   return InferenceSession.create(path, {
     executionProviders: [device],
     intraOpNumThreads: threads,
-    // The graphs are written as they should run, and shapes change with every step.
-    graphOptimizationLevel: 'basic',
+    graphOptimizationLevel: 'extended',
+    // Shapes change with every step.
     enableMemPattern: false,
     // Failures reach us as exceptions.
     logSeverityLevel: FATAL,

@@ -21,7 +21,6 @@ export interface AdapterJson {
 export interface ModelSource {
   baseFolder: string;
   adapter?: AdapterJson & { folder: string };
-  configJson: ConfigJson;
   config: T5Config;
   tokenizerJson: TokenizerJson;
   inputTokens: number;
@@ -41,7 +40,6 @@ export async function findModel(name: string, cache: Cache): Promise<ModelSource
   return {
     baseFolder,
     adapter,
-    configJson,
     config,
     tokenizerJson: withPieces(
       await readJson<TokenizerJson>(baseFolder, 'tokenizer.json'),

@@ -19,7 +19,13 @@ export async function sample(
   const { startToken, endToken } = config;
   if (engine.kind === 'steps') {
     const samplings = randoms.map((random) => ({ samples, topP, random }));
-    return engine.decode(inputs, (step) => sampleTrees(step, samplings, { startToken, endToken, maxTokens }));
+    return engine.decode(inputs, (stepper) =>
+      sampleTrees((trees) => stepper.likelyTokens(trees, topP), samplings, {
+        startToken,
+        endToken,
+        maxTokens,
+      }),
+    );
   }
   const drawn = await engine.sample(inputs, randoms, { samples, topP, maxTokens });
   return drawn.map((rows) =>

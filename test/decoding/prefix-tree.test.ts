@@ -15,12 +15,17 @@ function language(prefix: number[]): Float32Array {
   return weights.map((weight) => weight / total);
 }
 
+const dense = (probabilities: Float32Array) => ({
+  tokens: Int32Array.from(probabilities.keys()),
+  probabilities: probabilities.slice(),
+});
+
 async function draw(seed: number, topP = 0.8, asked: string[] = []) {
   let prefixes: number[][];
   const next = async ([branches]) => {
     prefixes = branches.map(({ token, parent }) => (prefixes ? [...prefixes[parent], token] : []));
     asked.push(...prefixes.map(String));
-    return [prefixes.map(language)];
+    return [prefixes.map(language).map(dense)];
   };
   return (await sampleTrees(next, [{ samples: 200, topP, random: seededRandom(seed) }], grammar))[0];
 }
@@ -55,8 +60,7 @@ test('the nucleus is the one that sorting finds, with ties, zeros and long flat 
   );
   const property = fc.property(exponents, fc.double({ min: 0.001, max: 1, noNaN: true }), (powers, topP) => {
     const probabilities = Float32Array.from([...powers, 20], (power) => 2 ** -power);
-    const nucleus = new Nucleus(probabilities.length);
-    nucleus.select(probabilities, topP);
+    const nucleus = new Nucleus(dense(probabilities), topP);
     const wanted = [...nucleusBySorting(probabilities, topP)];
     // Walk the unit interval: each token must own exactly its share of it.
     const shares = new Map(wanted.map(([token, share]) => [probabilities[token], share]));
@@ -69,5 +73,5 @@ test('the nucleus is the one that sorting finds, with ties, zeros and long flat 
 });
 
 test('a model that gives NaN is an error, not a title', () => {
-  expect(() => new Nucleus(3).select(new Float32Array(3).fill(Number.NaN), 0.8)).toThrow('no probabilities');
+  expect(() => new Nucleus(dense(new Float32Array(3).fill(Number.NaN)), 0.8)).toThrow('no probabilities');
 });

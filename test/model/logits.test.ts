@@ -2,7 +2,17 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportModel } from '../../src/model/export.ts';
 import { findModel } from '../../src/model/source.ts';
-import { cache, expected, feed, largestGap, open, SHAPES, scratch, tinyFolder } from './tiny.ts';
+import {
+  cache,
+  expected,
+  feed,
+  largestGap,
+  open,
+  probabilitiesAfter,
+  SHAPES,
+  scratch,
+  tinyFolder,
+} from './tiny.ts';
 
 describe.each(SHAPES)('a tiny %s', (shape) => {
   const { post, title, base, adapter } = expected(shape);
@@ -38,13 +48,8 @@ describe.each(SHAPES)('a tiny %s', (shape) => {
   );
 
   test('keeps its distribution in 8 bits', async () => {
-    const [exact] = await feed((await open(folder)).engine, [post], title, 'probabilities');
-    const [rounded] = await feed(
-      (await open(folder, { precision: 'int8' })).engine,
-      [post],
-      title,
-      'probabilities',
-    );
+    const exact = (await probabilitiesAfter(await open(folder), post, title)).flat();
+    const rounded = (await probabilitiesAfter(await open(folder, { precision: 'int8' }), post, title)).flat();
     const divergence = exact.reduce((sum, p, i) => sum + p * Math.log(p / rounded[i]), 0) / title.length;
     expect(divergence).toBeGreaterThan(0);
     expect(divergence).toBeLessThan(0.005);
@@ -54,7 +59,7 @@ describe.each(SHAPES)('a tiny %s', (shape) => {
 test('a row sees its own ancestors, however the tree branches and however far the cache grows', async () => {
   const { post, title, base } = expected('flan-t5');
   const { engine } = await open(tinyFolder('flan-t5'));
-  const logits = await engine.decode([post], async (step) => {
+  const logits = await engine.decode([post], async (stepper) => {
     const seen = [];
     let ours = 0;
     for (const [i, token] of title.entries()) {
@@ -66,7 +71,7 @@ test('a row sees its own ancestors, however the tree branches and however far th
       const place = (i * 37) % rows.length;
       rows[place] = { token, parent: ours };
       ours = place;
-      seen.push(...(await step([rows], 'logits'))[0][place]);
+      seen.push(...(await stepper.logits([rows]))[0][place]);
     }
     return seen;
   });

@@ -3,7 +3,7 @@ import { seededRandom } from '../../src/decoding/random.ts';
 import { DEVICES } from '../../src/model/devices.ts';
 import { sample } from '../../src/titles/sample.ts';
 import { chiSquareZ, exactDistribution } from '../decoding/distribution.ts';
-import { expected, feed, open, SHAPES, tinyFolder } from './tiny.ts';
+import { expected, open, probabilitiesAfter, SHAPES, tinyFolder } from './tiny.ts';
 
 const { post } = expected('flan-t5');
 const posts = [post.slice(0, 9), post.slice(20, 50)];
@@ -12,7 +12,7 @@ test.each([
   ["CUDA's loop, run on the CPU,", DEVICES.cuda.variant],
   ['the prefix tree', { batched: true }],
 ])("%s draws each post of a batch from the model's nucleus", async (_, variant) => {
-  const { engine, config } = await open(tinyFolder('flan-t5'));
+  const plain = await open(tinyFolder('flan-t5'));
   const model = await open(tinyFolder('flan-t5'), variant);
   const samples = await sample(
     model,
@@ -22,9 +22,8 @@ test.each([
     3,
   );
   for (const [i, ids] of posts.entries()) {
-    const next = async (prefix) =>
-      (await feed(engine, [ids], [0, ...prefix], 'probabilities'))[0].slice(-config.vocabSize);
-    const exact = await exactDistribution(next, 0.4, config.endToken, 3);
+    const next = async (prefix) => (await probabilitiesAfter(plain, ids, [0, ...prefix])).at(-1);
+    const exact = await exactDistribution(next, 0.4, plain.config.endToken, 3);
     expect(exact.size).toBeGreaterThan(10);
     expect(Math.abs(chiSquareZ(samples[i], exact))).toBeLessThan(3);
     expect(chiSquareZ(samples[1 - i], exact)).toBeGreaterThan(10);

@@ -34,18 +34,29 @@ export async function open(folder: string, variant = {}, device = 'cpu') {
   return { engine, config: source.config };
 }
 
-/** The scores after each token of `title`, for each of `posts`. */
-export function feed(engine, posts: number[][], title: number[], output = 'logits'): Promise<number[][]> {
-  return engine.decode(posts, async (step) => {
+/** The logits after each token of `title`, for each of `posts`. */
+export function feed(engine, posts: number[][], title: number[]): Promise<number[][]> {
+  return engine.decode(posts, async (stepper) => {
     const scores = posts.map(() => []);
     for (const token of title) {
-      const rows = await step(
-        posts.map(() => [{ token, parent: 0 }]),
-        output,
-      );
+      const rows = await stepper.logits(posts.map(() => [{ token, parent: 0 }]));
       for (const [post, [row]] of rows.entries()) scores[post].push(...row);
     }
     return scores;
+  });
+}
+
+/** The next-token probabilities after each token of `title`. */
+export async function probabilitiesAfter(
+  { engine, config },
+  post: number[],
+  title: number[],
+): Promise<number[][]> {
+  const [logits] = await feed(engine, [post], title);
+  return title.map((_, i) => {
+    const weights = logits.slice(i * config.vocabSize, (i + 1) * config.vocabSize).map(Math.exp);
+    const total = weights.reduce((a, b) => a + b);
+    return weights.map((weight) => weight / total);
   });
 }
 

@@ -44,9 +44,10 @@ export function attendToPast(
   own: KeysAndValues,
   bias: Value,
 ): Value {
-  const score = (keys: Value) => g.op('MatMul', [keys, g.reshape(query, [0, 0, -1, 1])]);
-  const scores = g.op('Concat', [score(past.keys), score(own.keys)], { axis: 2 });
-  const weights = g.op('Softmax', [g.op('Add', [g.reshape(scores, [0, 0, 1, -1]), bias])]); // [all rows, heads, 1, steps + 1]
+  // The runtime folds the transpose into the product.
+  const score = (keys: Value) => g.op('MatMul', [query, g.transpose(keys, [0, 1, 3, 2])]);
+  const scores = g.op('Concat', [score(past.keys), score(own.keys)], { axis: 3 });
+  const weights = g.op('Softmax', [g.op('Add', [scores, bias])]); // [all rows, heads, 1, steps + 1]
   const slice = (from: number, to: number) =>
     g.op('Slice', [weights, g.ints([from]), g.ints([to]), g.ints([3])]);
   return g.op('Add', [

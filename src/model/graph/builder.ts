@@ -19,6 +19,7 @@ export class Graph {
   readonly #inputs: Onnx.IValueInfoProto[] = [];
   readonly #outputs: Onnx.IValueInfoProto[] = [];
   readonly #constants: Onnx.ITensorProto[] = [];
+  readonly #outputNames = new Map<Value, string>();
   /** A loop's body keeps its constants in the outermost graph, which also hands out the names. */
   readonly #root: Graph;
   #names = 0;
@@ -34,7 +35,10 @@ export class Graph {
   }
 
   output(name: string, value: Value, type: DataType = 'float32'): void {
-    this.#nodes.push({ opType: 'Identity', input: [value], output: [name] });
+    // Naming the value itself saves the copy that Identity makes; only a second name needs one.
+    if (this.#outputNames.has(value))
+      this.#nodes.push({ opType: 'Identity', input: [value], output: [name] });
+    else this.#outputNames.set(value, name);
     this.#outputs.push({ name, type: { tensorType: { elemType: TYPES[type] } } });
   }
 
@@ -126,9 +130,10 @@ export class Graph {
   }
 
   #proto(): Onnx.IGraphProto {
+    const rename = (values?: Value[] | null) => values?.map((value) => this.#outputNames.get(value) ?? value);
     return {
       name: 'graph',
-      node: this.#nodes,
+      node: this.#nodes.map((node) => ({ ...node, input: rename(node.input), output: rename(node.output) })),
       input: this.#inputs,
       output: this.#outputs,
       initializer: this.#constants,

@@ -15,7 +15,7 @@ export interface DecoderInputs {
   steps: Value;
 }
 
-/** One step of the decoder: logits [posts, rows, vocabulary], and by layer what joins the past, [all rows, heads, 1, d]. */
+/** One step of the decoder: logits [posts, rows, vocabulary], and by layer what joins the past, [posts, rows, heads × d]. */
 export function decode(
   g: Graph,
   layers: Layers,
@@ -39,11 +39,10 @@ export function decode(
   for (let i = 0; i < config.decoderLayers; i++) {
     const block = `decoder.block.${i}.layer`;
     const names = ['q', 'k', 'v'].map((part) => `${block}.0.SelfAttention.${part}`);
-    const [query, keys, values] = layers
-      .normAndProject(g, x, `${block}.0.layer_norm`, names)
-      .map((part) => g.reshape(part, [-1, heads, 1, headWidth]));
+    const projected = layers.normAndProject(g, x, `${block}.0.layer_norm`, names);
+    added.push({ keys: projected[1]!, values: projected[2]! });
+    const [query, keys, values] = projected.map((part) => g.reshape(part, [-1, heads, 1, headWidth]));
     const own = { keys: keys!, values: values! };
-    added.push(own);
     const fromPast = g.op('Reshape', [attendToPast(g, query!, inputs.past(i), own, bias), rowsShape]);
     x = layers.addProjected(g, x, fromPast, `${block}.0.SelfAttention.o`);
 

@@ -1,4 +1,5 @@
 import type { Graph, Value } from './builder.ts';
+import { largestDivisor } from './candidates.ts';
 
 /** The threshold lies between e^-24 and 1; this many halvings find it to one part in a million. */
 const LOG_RANGE = 24;
@@ -30,9 +31,7 @@ export function drawToken(
   }
   const nucleus = above(logThreshold);
 
-  let block = MAX_BLOCK;
-  while (vocabSize % block !== 0) block--;
-  const blocks = g.reshape(nucleus, [0, -1, block]);
+  const blocks = g.reshape(nucleus, [0, -1, largestDivisor(vocabSize, MAX_BLOCK)]);
   const beforeBlock = g.op('CumSum', [g.op('ReduceSum', [blocks, lastAxis]), g.ints(1)], { exclusive: 1 });
   const running = g.reshape(g.op('Add', [beforeBlock, g.op('CumSum', [blocks, g.ints(2)])]), [0, -1]);
   // Zero outside the nucleus, so that rounding can never pick a token there.

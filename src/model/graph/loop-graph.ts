@@ -80,7 +80,9 @@ function loopBody(g: Graph, layers: Layers, { memory, padding, uniforms, topP }:
     for (const part of PARTS) {
       g.output(
         `next_${cacheName(layer, part)}`,
-        g.op('Concat', [past[layer]![part], tensors[part]], { axis: 2 }),
+        g.op('Concat', [past[layer]![part], g.reshape(tensors[part], [-1, heads, 1, headWidth])], {
+          axis: 2,
+        }),
       );
     }
   }

@@ -2,6 +2,7 @@
 import { cacheName, memoryName, PARTS } from '../tensor-names.ts';
 import type { Variant } from '../variant.ts';
 import { Graph } from './builder.ts';
+import { candidates } from './candidates.ts';
 import { decode } from './decoder.ts';
 import { encode } from './encoder.ts';
 import type { Layers } from './layers.ts';
@@ -29,7 +30,7 @@ export function encoderGraph(layers: Layers, { batched }: Variant): Graph {
  * row's ancestors in it, so branching copies nothing.
  */
 export function stepGraph(layers: Layers, { batched, cache }: Variant): Graph {
-  const { heads, headWidth, decoderLayers } = layers.config;
+  const { heads, headWidth, decoderLayers, vocabSize } = layers.config;
   const g = new Graph();
   const tokens = g.input('tokens', 'int32', ['posts', 'rows']);
   const paths = g.input('paths', 'int32', ['all_rows', heads, 'steps']);
@@ -47,13 +48,17 @@ export function stepGraph(layers: Layers, { batched, cache }: Variant): Graph {
     steps: g.length(paths, 2),
   });
   g.output('logits', logits);
-  g.output('probabilities', g.op('Softmax', [logits]));
+  const probabilities = g.reshape(g.op('Softmax', [logits]), [-1, vocabSize]);
+  const likely = candidates(g, probabilities, g.input('top_p', 'float32', []), vocabSize);
+  g.output('likely_groups', likely.groups, 'int32');
+  g.output('likely_probabilities', likely.probabilities);
+  g.output('likely_thresholds', likely.thresholds);
   for (const [layer, tensors] of added.entries()) {
     for (const part of PARTS) {
       const name = cacheName(layer, part);
-      const entries = g.reshape(tensors[part], [-1, headWidth]);
       // The host appends in place. A device's buffer can only be extended by the graph.
-      g.output(`next_${name}`, cache === 'device' ? g.op('Concat', [name, entries], { axis: 0 }) : entries);
+      const extended = () => g.op('Concat', [name, g.reshape(tensors[part], [-1, headWidth])], { axis: 0 });
+      g.output(`next_${name}`, cache === 'device' ? extended() : tensors[part]);
     }
   }
   return g;
