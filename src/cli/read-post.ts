@@ -1,7 +1,7 @@
-import { createReadStream } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { MAX_POST_LENGTH, postTooLong } from '../post/clean-text.ts';
 import { InputError } from '../post/content.ts';
+import { readBytes } from '../post/file.ts';
 
 /** No character takes more than four bytes. */
 const MAX_BYTES = 4 * MAX_POST_LENGTH;
@@ -13,7 +13,7 @@ export async function readPost(file: string): Promise<string> {
   if (file === '-' && process.stdin.isTTY) console.error('Paste the post, then press Ctrl-D.');
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+  for await (const chunk of readBytes(file)) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > MAX_BYTES) break;

@@ -16,6 +16,6 @@ export async function rowTitles(
     return (await suggestTitles(model, [request], options))[0]!;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { titles: [], inputIds: [], declined: error.message };
+    return { titles: [], inputIds: [], samples: [], declined: error.message };
   }
 }

@@ -41,6 +41,10 @@ export class WorkerProcess implements Worker {
     this.started = this.#answer();
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
   run<W extends Work>(work: W): Promise<Results[W['type']]> {
     const answer = this.#answer<Results[W['type']]>();
     this.#child.send(work);

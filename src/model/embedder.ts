@@ -1,7 +1,10 @@
 import { resolve } from 'node:path';
-import { pipeline } from '@huggingface/transformers';
+import { env, LogLevel, pipeline } from '@huggingface/transformers';
 import { EMBEDDER } from './embedder-name.ts';
 import { type Cache, modelFolder } from './hub.ts';
+
+// This is also the runtime's log level, which would print each device that `auto` tries and does not find.
+env.logLevel = LogLevel.NONE;
 
 const FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'onnx/model.onnx'];
 /** What the model was trained on. */

@@ -10,6 +10,7 @@ import { StepEngine } from './step-engine.ts';
 import { Tokenizer } from './tokenizer.ts';
 import type { Precision, Variant } from './variant.ts';
 
+// Failures reach us as exceptions.
 env.logLevel = 'fatal';
 
 export interface ModelOptions {

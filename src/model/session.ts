@@ -6,12 +6,19 @@ export interface Runtime {
   threads: number;
 }
 
+interface SessionUse {
+  /** Its threads keep spinning between runs. Other sessions' must not, or they would take the cores from it. */
+  runsInBursts?: boolean;
+  /** Outputs that stay in the device's buffers. */
+  deviceOutputs?: string[];
+}
+
 const FATAL = 4;
 
 export function openSession(
   path: string,
   { device, threads }: Runtime,
-  more: InferenceSession.SessionOptions = {},
+  { runsInBursts, deviceOutputs = [] }: SessionUse = {},
 ): Promise<InferenceSession> {
   return InferenceSession.create(path, {
     executionProviders: [device],
@@ -21,7 +28,11 @@ export function openSession(
     enableMemPattern: false,
     // Failures reach us as exceptions.
     logSeverityLevel: FATAL,
-    ...more,
+    ...(deviceOutputs.length > 0 && {
+      preferredOutputLocation: Object.fromEntries(deviceOutputs.map((name) => [name, 'gpu-buffer'])),
+    }),
+    // Softmax gives numbers so small that CPUs would take a slow path for them.
+    extra: { session: { set_denormal_as_zero: '1', force_spinning_stop: runsInBursts ? '0' : '1' } },
   });
 }
 

@@ -31,17 +31,15 @@ export class StepEngine {
     variant: Variant,
     runtime: Runtime,
   ): Promise<StepEngine> {
-    const onDevice = (names: string[]) =>
-      variant.cache === 'device'
-        ? { preferredOutputLocation: Object.fromEntries(names.map((name) => [name, 'gpu-buffer' as const])) }
-        : {};
+    const onDevice = (name: typeof cacheName) =>
+      variant.cache === 'device' ? allNames(name, config.decoderLayers) : [];
     const encoder = await openSession(join(folder, 'encoder.onnx'), runtime, {
-      ...onDevice(allNames(memoryName, config.decoderLayers)),
-      // Its threads would go on spinning while the decoder needs the cores.
-      extra: { session: { force_spinning_stop: '1' } },
+      deviceOutputs: onDevice(memoryName),
     });
-    const nextCaches = allNames(cacheName, config.decoderLayers).map((name) => `next_${name}`);
-    const decoder = await openSession(join(folder, 'step.onnx'), runtime, onDevice(nextCaches));
+    const decoder = await openSession(join(folder, 'step.onnx'), runtime, {
+      deviceOutputs: onDevice(cacheName).map((name) => `next_${name}`),
+      runsInBursts: true,
+    });
     return new StepEngine(config, variant, encoder, decoder);
   }
 

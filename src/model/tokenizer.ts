@@ -1,6 +1,8 @@
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
 import { LINE_BREAK, type TokenizerJson } from './vocabulary.ts';
 
+const MARKED_BREAK = new RegExp(` ?${LINE_BREAK} ?`, 'g');
+
 export class Tokenizer {
   readonly #inner: HubTokenizer;
   readonly #special: Set<number>;
@@ -36,6 +38,6 @@ export class Tokenizer {
   decode(ids: number[]): string {
     const text = ids.filter((id) => !this.#special.has(id) && this.#inner.id_to_token(id) !== undefined);
     if (text.length === 0) return '';
-    return this.#inner.decode(text, { clean_up_tokenization_spaces: false }).replaceAll(LINE_BREAK, '\n');
+    return this.#inner.decode(text, { clean_up_tokenization_spaces: false }).replace(MARKED_BREAK, '\n');
   }
 }

@@ -22,7 +22,8 @@ const CODE_START = new RegExp(
     .join('|')})`,
 );
 const CODE_END = /(?:[{}]|[^\w\s].*\S;|=>|\[|\w\()$/;
-const COMMENT = /^(?:\/\/|\/\*|\*\/?(?: |$)|#(?: |$)|-- |""")/;
+/** Each also has a meaning in Markdown. */
+const COMMENT = /^(?:\*\/?(?: |$)|#(?: |$)|-- |""")/;
 const SENTENCE = /(?:^|\s)\p{L}[\p{Ll}']*,?(?: \p{L}[\p{Ll}']*,?){4}/u;
 const MARKDOWN = /^(?:#{2,6} |[-+] |\d+[.)] |> |\||\*\*|!?\[.*\]\()/;
 const MARKUP_TAG = /^<\/?(?:details|summary|img|br|p|b|i|a|em|strong|sub|sup|kbd|code|h\d)\b/;
@@ -31,6 +32,7 @@ function classify(line: string): LineKind {
   const text = line.trim();
   const start = text.length > 2 * LOOK ? text.slice(0, LOOK) + text.slice(-LOOK) : text;
   if (start === '' || COMMENT.test(start) || MARKUP_TAG.test(start)) return 'unsure';
+  if (/^\/[/*]/.test(start)) return 'code';
   if (MARKDOWN.test(start)) return 'prose';
   const isSentence = SENTENCE.test(start.replace(/"[^"]*"|\/\/.*|#.*/g, '""'));
   if (CODE_START.test(start))
@@ -69,6 +71,6 @@ function settle(lines: string[], isCode: boolean[], from: number, to: number): v
   } else if (codeAbove) {
     for (let i = from; i < to && lines[i]!.trim() && !/[?!.]$/.test(lines[i]!); i++) isCode[i] = true;
   } else if (codeBelow) {
-    for (let i = to - 1; i >= from && /^(?:\s+\S|\/[/*]|# |@\w+$)/.test(lines[i]!); i--) isCode[i] = true;
+    for (let i = to - 1; i >= from && /^(?:\s+\S|# |@\w+$)/.test(lines[i]!); i--) isCode[i] = true;
   }
 }

@@ -1,18 +1,14 @@
-import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { Readable } from 'node:stream';
 import type { z } from 'zod';
 import { InputError } from './content.ts';
+import { readBytes } from './file.ts';
 
-/** Streams a JSON Lines file, gzipped if its name ends in .gz, and checks each row against `schema`. */
+/** Streams a JSON Lines file and checks each row against `schema`. */
 export async function* readRows<Row>(path: string, schema: z.ZodType<Row>): AsyncGenerator<Row> {
-  const file = createReadStream(path);
-  // A failure reaches the reader through the last stream.
-  const bytes = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
   let number = 0;
   for await (const line of createInterface({
-    input: Readable.from(bytes),
+    input: Readable.from(readBytes(path)),
     crlfDelay: Number.POSITIVE_INFINITY,
   })) {
     number++;

@@ -1,4 +1,5 @@
 import type { Candidate } from '../decoding/candidate.ts';
+import type { Sample } from '../decoding/prefix-tree.ts';
 import { seededRandom } from '../decoding/random.ts';
 import { RANKINGS, type RankingName } from '../decoding/rankings.ts';
 import type { Model } from '../model/model.ts';
@@ -22,6 +23,7 @@ export interface Suggestion {
   /** Best first. */
   titles: Candidate[];
   inputIds: number[];
+  samples: Sample[];
 }
 
 /** Titles for each request. Give it at most `model.batch` of them. */
@@ -42,6 +44,10 @@ export async function suggestTitles(
       count,
       ended,
     }));
-    return { titles: chooseTitles(decoded, RANKINGS[options.ranking], count), inputIds: inputs[i]! };
+    return {
+      titles: chooseTitles(decoded, RANKINGS[options.ranking], count),
+      inputIds: inputs[i]!,
+      samples: samples[i]!,
+    };
   });
 }

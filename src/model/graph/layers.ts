@@ -39,7 +39,7 @@ export class Layers {
     const names = this.config.gated ? [`${dense}.wi_0`, `${dense}.wi_1`] : [`${dense}.wi`];
     const [first, second] = this.normAndProject(g, x, `${layer}.layer_norm`, names);
     const hidden = second ? g.op('Mul', [g.op('ms.FastGelu', [first!]), second]) : g.op('Relu', [first!]);
-    if (this.precision === 'fp32' || process.env.NOROW) return this.addProjected(g, x, hidden, `${dense}.wo`);
+    if (this.precision === 'fp32') return this.addProjected(g, x, hidden, `${dense}.wo`);
     // Rows differ in size a hundredfold here, and the runtime has one 8-bit scale for all of them.
     const size = g.op('Add', [g.op('ReduceMax', [g.op('Abs', [hidden]), g.ints([-1])]), g.float(1e-12)]);
     const product = this.#multiply(g, g.op('Div', [hidden, size]), this.weights.read(`${dense}.wo.weight`));
