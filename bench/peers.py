@@ -17,7 +17,9 @@ def ctranslate2_sampler(job: dict[str, Any], top_k: int) -> Sampler:
 
     converted = Path(job["folder"]) / "ctranslate2"
     if not converted.exists():
-        ctranslate2.converters.TransformersConverter(job["folder"]).convert(str(converted), quantization="int8")
+        ctranslate2.converters.TransformersConverter(job["folder"]).convert(
+            str(converted), quantization="int8"
+        )
     translator = ctranslate2.Translator(str(converted), compute_type="int8", intra_threads=job["threads"])
     tokenizer = Tokenizer.from_file(f"{job['folder']}/tokenizer.json")
 
@@ -61,7 +63,9 @@ def export_onnx(job: dict[str, Any]) -> None:
     """The graphs that @huggingface/transformers runs."""
     from optimum.exporters.onnx import main_export
 
-    main_export(job["folder"], f"{job['folder']}/onnx", task="text2text-generation-with-past", do_validation=False)
+    main_export(
+        job["folder"], f"{job['folder']}/onnx", task="text2text-generation-with-past", do_validation=False
+    )
 
 
 def main(peer: str, job: dict[str, Any]) -> None:

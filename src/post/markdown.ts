@@ -1,10 +1,13 @@
 import MarkdownIt from 'markdown-it';
 import { findBareCode } from './bare-code.ts';
 import { cleanText } from './clean-text.ts';
-import type { Content } from './content.ts';
+import { type Content, InputError } from './content.ts';
 import { isFormattingTag, readHtml } from './html.ts';
 
-const markdown = new MarkdownIt({ html: true });
+/** The parser drops whatever lies deeper. A list takes two levels for each of its own. */
+const MAX_NESTING = 100;
+
+const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING });
 const { escapeHtml } = markdown.utils;
 
 function escapeOtherTags(html: string): string {
@@ -27,7 +30,9 @@ export function readMarkdown(body: string): Content {
 function markBareCode(text: string): string {
   const lines = text.split('\n');
   const candidates: (string | null)[] = [...lines];
-  for (const { type, map, content } of markdown.parse(text, {})) {
+  for (const { type, map, content, level } of markdown.parse(text, {})) {
+    if (level >= MAX_NESTING - 1)
+      throw new InputError(`The post nests quotes or lists ${MAX_NESTING} levels deep.`);
     const isMarked = type === 'fence' || (type === 'html_block' && /^\s*<!--|<pre[\s>]/i.test(content));
     if (map && isMarked) candidates.fill(null, map[0], map[1]);
   }

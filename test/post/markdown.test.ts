@@ -55,6 +55,8 @@ describe('Markdown', () => {
   test('refuses input past its limits', () => {
     expect(() => readMarkdown('a'.repeat(MAX_POST_LENGTH + 1))).toThrow('longer than 1,048,576 characters');
     expect(() => readMarkdown(`<div>${'<b>'.repeat(600)}x`)).toThrow(InputError);
+    expect(() => readMarkdown(`${'> '.repeat(100)}x`)).toThrow('100 levels deep');
+    expect(readMarkdown(`${'> '.repeat(90)}x`).prose).toBe('x');
   });
 
   test('gives any code block back unchanged', () => {

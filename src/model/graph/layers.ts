@@ -24,9 +24,9 @@ export class Layers {
   }
 
   /** Normalises `x` with the weights `norm`, and multiplies the result by each of `matrices`. */
-  normAndProject(g: Graph, x: Value, norm: string, matrices: string[]): Value[] {
+  normAndProject(g: Graph, x: Value, norm: string, matrices: string[], precision = this.precision): Value[] {
     const read = (name: string) => this.weights.read(`${name}.weight`);
-    return this.#normAndMultiply(g, x, read(norm).data, matrices.map(read));
+    return this.#normAndMultiply(g, x, read(norm).data, matrices.map(read), precision);
   }
 
   /** Adds the product of `hidden` and `matrix` to the residual stream `x`. */
@@ -37,7 +37,9 @@ export class Layers {
   feedForward(g: Graph, x: Value, layer: string): Value {
     const dense = `${layer}.DenseReluDense`;
     const names = this.config.gated ? [`${dense}.wi_0`, `${dense}.wi_1`] : [`${dense}.wi`];
-    const [first, second] = this.normAndProject(g, x, `${layer}.layer_norm`, names);
+    // In the encoder these alone would cause four fifths of int8's error, and they run only once a post.
+    const precision = layer.startsWith('encoder') ? 'fp32' : this.precision;
+    const [first, second] = this.normAndProject(g, x, `${layer}.layer_norm`, names, precision);
     const hidden = second ? g.op('Mul', [g.op('ms.FastGelu', [first!]), second]) : g.op('Relu', [first!]);
     if (this.precision === 'fp32') return this.addProjected(g, x, hidden, `${dense}.wo`);
     // Rows differ in size a hundredfold here, and the runtime has one 8-bit scale for all of them.
@@ -56,17 +58,23 @@ export class Layers {
     return this.#normAndMultiply(g, x, gain, [matrix])[0]!;
   }
 
-  #normAndMultiply(g: Graph, x: Value, gain: Float32Array, matrices: Tensor[]): Value[] {
-    if (this.precision === 'int8') balance(gain, matrices);
+  #normAndMultiply(
+    g: Graph,
+    x: Value,
+    gain: Float32Array,
+    matrices: Tensor[],
+    precision = this.precision,
+  ): Value[] {
+    if (precision === 'int8') balance(gain, matrices);
     const normal = g.op('SimplifiedLayerNormalization', [x, g.constant('float32', [gain.length], gain)], {
       epsilon: { float: this.config.epsilon },
     });
-    return matrices.map((matrix) => this.#multiply(g, normal, matrix));
+    return matrices.map((matrix) => this.#multiply(g, normal, matrix, precision));
   }
 
-  #multiply(g: Graph, x: Value, matrix: Tensor): Value {
+  #multiply(g: Graph, x: Value, matrix: Tensor, precision = this.precision): Value {
     const dims = matrix.shape.toReversed();
-    if (this.precision === 'fp32')
+    if (precision === 'fp32')
       return g.op('MatMul', [x, g.weight('float32', dims, this.file.append(transposed(matrix)))]);
     const { values, scales } = quantized(matrix);
     const weight = g.weight('int8', dims, this.file.append(values));
