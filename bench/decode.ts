@@ -7,10 +7,10 @@ import { between } from '../src/cli/model-options.ts';
 import { progressCache } from '../src/cli/progress.ts';
 import type { Sample } from '../src/decoding/prefix-tree.ts';
 import { exportModel } from '../src/model/export.ts';
-import { loadModel } from '../src/model/model.ts';
 import { findModel } from '../src/model/source.ts';
 import { Weights } from '../src/model/weights.ts';
 import { MAX_TITLE_TOKENS } from '../src/titles/limits.ts';
+import { loadModel } from '../src/titles/model.ts';
 import { modelInput } from '../src/titles/model-input.ts';
 import { suggestTitles } from '../src/titles/suggest.ts';
 import { productCounts, productRate } from './floor.ts';
@@ -78,6 +78,7 @@ for (const { name, budget, share, pool } of groups) {
 function report(name: string, ours: typeof cases, theirs: Timing[]): void {
   for (const group of groups) {
     const at = [...ours.keys()].filter((i) => ours[i]!.group === group.name);
+    if (at.length === 0) continue;
     const of = (timings: Timing[], field: keyof Timing) => mean(at.map((i) => timings[i]![field]));
     const cells = [
       name,

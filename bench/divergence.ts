@@ -1,8 +1,8 @@
 /** How far int8's next-token distribution is from fp32's when fed the real titles, and how long their samples are. */
 import { progressCache } from '../src/cli/progress.ts';
 import { seededRandom } from '../src/decoding/random.ts';
-import { loadModel, type Model } from '../src/model/model.ts';
 import type { StepEngine } from '../src/model/step-engine.ts';
+import { loadModel, type Model } from '../src/titles/model.ts';
 import { modelInput } from '../src/titles/model-input.ts';
 import { sample } from '../src/titles/sample.ts';
 import { mean, type Post, setUp, spread } from './setup.ts';

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { progressCache } from '../src/cli/progress.ts';
-import { loadModel } from '../src/model/model.ts';
 import { readMarkdown } from '../src/post/markdown.ts';
+import { loadModel } from '../src/titles/model.ts';
 import { suggestTitles } from '../src/titles/suggest.ts';
 import { BOT_ID, DISCORD_TOKEN, FakeDiscord } from '../test/fakes/discord.ts';
 import {

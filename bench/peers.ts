@@ -24,7 +24,8 @@ export interface Timing {
   tokens: number;
 }
 
-const here = (file: string) => fileURLToPath(new URL(file, import.meta.url));
+/** This runs from dist/. */
+const here = (file: string) => fileURLToPath(new URL(`../../bench/${file}`, import.meta.url));
 const python = await lockedPython(join(cacheFolder(), 'python-peers'), here('requirements.txt'));
 
 async function runPython(peer: string, job: Job): Promise<string> {

@@ -5,20 +5,20 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { progressCache } from '../src/cli/progress.ts';
 import { DEVICES } from '../src/model/devices.ts';
-import { graphFolder } from '../src/model/graph-cache.ts';
-import { loadModel } from '../src/model/model.ts';
+import { cachedGraphs } from '../src/model/graph-cache.ts';
 import { findModel } from '../src/model/source.ts';
 import { codeBlock, readMarkdown } from '../src/post/markdown.ts';
+import { loadModel } from '../src/titles/model.ts';
 import { suggestTitles } from '../src/titles/suggest.ts';
 import { mean, seconds, setUp, spread } from './setup.ts';
 
-const MAIN = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../src/cli/main.js', import.meta.url));
 const node = (...args: string[]) => promisify(execFile)(process.execPath, args);
 
 const { posts, settings } = await setUp();
 const model = await loadModel(settings, progressCache());
 const source = await findModel(settings.model, progressCache());
-const folder = await graphFolder(
+const { folder } = await cachedGraphs(
   source,
   { ...DEVICES.cpu.variant, precision: settings.precision },
   progressCache(),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { type Answer, KS, scoreTable, scoreTitles } from '../eval/title-scores.ts';
-import { loadModel, type Model } from '../model/model.ts';
 import { InputError } from '../post/content.ts';
 import { type PostRow, postRow } from '../post/post-row.ts';
 import { readRows } from '../post/rows.ts';
+import { loadModel, type Model } from '../titles/model.ts';
 import { progressCache } from './progress.ts';
 import { rowTitles } from './row-titles.ts';
 import type { SuggestOptions } from './suggest.ts';

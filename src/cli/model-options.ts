@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { RANKINGS } from '../decoding/rankings.ts';
 import { DEVICES } from '../model/devices.ts';
-import type { ModelOptions } from '../model/model.ts';
 import { PRECISIONS } from '../model/variant.ts';
 import { MAX_SAMPLES } from '../titles/limits.ts';
+import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
 import { MODELS_FOLDER } from './folders.ts';
 

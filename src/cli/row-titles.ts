@@ -1,6 +1,6 @@
-import type { Model } from '../model/model.ts';
 import { codeOnly, InputError } from '../post/content.ts';
 import { type PostRow, rowContent, rowKind } from '../post/post-row.ts';
+import type { Model } from '../titles/model.ts';
 import { type Suggestion, suggestTitles } from '../titles/suggest.ts';
 import type { SuggestOptions } from './suggest.ts';
 

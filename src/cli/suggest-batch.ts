@@ -1,6 +1,6 @@
-import { loadModel, type Model } from '../model/model.ts';
 import { postRow } from '../post/post-row.ts';
 import { readRows } from '../post/rows.ts';
+import { loadModel, type Model } from '../titles/model.ts';
 import { progressCache } from './progress.ts';
 import { rowTitles } from './row-titles.ts';
 import { type SuggestOptions, suggestionJson } from './suggest.ts';

@@ -1,6 +1,6 @@
-import { loadModel } from '../model/model.ts';
 import { type Content, codeOnly, type PostKind, requireContent } from '../post/content.ts';
 import { readMarkdown } from '../post/markdown.ts';
+import { loadModel } from '../titles/model.ts';
 import { type Suggestion, suggestTitles } from '../titles/suggest.ts';
 import type { ModelSettings } from './model-options.ts';
 import { progressCache } from './progress.ts';

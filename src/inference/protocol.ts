@@ -1,6 +1,6 @@
 /** What the local queue and its worker process say to each other. */
 import type { Progress } from '../model/hub.ts';
-import type { ModelOptions } from '../model/model.ts';
+import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
 import type { Title, TitleJob } from './queue.ts';
 

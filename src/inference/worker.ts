@@ -1,7 +1,7 @@
 /** The worker process: loads the models, then does one piece of Work at a time. It holds no other state. */
 import { loadEmbedder } from '../model/embedder.ts';
 import type { Cache } from '../model/hub.ts';
-import { loadModel } from '../model/model.ts';
+import { loadModel } from '../titles/model.ts';
 import { suggestTitles } from '../titles/suggest.ts';
 import type { Results, Work, WorkerInfo, WorkerMessage, WorkerSettings } from './protocol.ts';
 
@@ -34,5 +34,6 @@ async function start(settings: WorkerSettings): Promise<WorkerInfo> {
 
 // Ctrl-C and systemd signal the whole group, but the parent may still have work to finish.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
-process.on('disconnect', () => process.exit());
+// Not exit(), which aborts if another thread is in the runtime.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 await answer(start(JSON.parse(process.argv[2]!)));

@@ -1,9 +1,10 @@
 import { Tensor } from 'onnxruntime-node';
+import { discard } from './discard.ts';
 
 /** The keys and values of all nodes decoded so far: a table [nodes × heads, d] by name. Node 0 is a blank. */
 export interface AttentionCache {
   readonly tables: Record<string, Tensor>;
-  /** Takes a step's output, whose first new entry belongs at index `entries`. */
+  /** Takes over a step's output, whose first new entry belongs at index `entries`. */
   extend(name: string, output: Tensor, entries: number): void;
   /** Forgets every node but the blank. */
   clear(): void;
@@ -26,6 +27,7 @@ export function hostCache(names: string[], heads: number, headWidth: number): At
         tables[name].data.set(old.data);
       }
       tables[name]!.data.set(output.data as Float32Array, entries * headWidth);
+      discard([output]);
     },
     clear() {},
   };

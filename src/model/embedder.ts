@@ -1,12 +1,12 @@
-import { resolve } from 'node:path';
-import { env, LogLevel, pipeline } from '@huggingface/transformers';
+import { join } from 'node:path';
+import { Tokenizer } from '@huggingface/tokenizers';
+import { Tensor } from 'onnxruntime-node';
 import { EMBEDDER } from './embedder-name.ts';
 import { type Cache, modelFolder } from './hub.ts';
+import { openSession } from './session.ts';
+import { readJson } from './source.ts';
 
-// This is also the runtime's log level, which would print each device that `auto` tries and does not find.
-env.logLevel = LogLevel.NONE;
-
-const FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'onnx/model.onnx'];
+const GRAPH = 'onnx/model.onnx';
 /** What the model was trained on. */
 const MAX_TOKENS = 256;
 /** Tokenizing more than could fit is wasted. */
@@ -19,22 +19,34 @@ export interface Embedder {
 }
 
 export async function loadEmbedder(threads: number, cache: Cache): Promise<Embedder> {
-  const extract = await pipeline('feature-extraction', resolve(await modelFolder(EMBEDDER, FILES, cache)), {
-    dtype: 'fp32',
-    local_files_only: true,
-    // Its threads would go on spinning while titles need the cores.
-    session_options: { intraOpNumThreads: threads, extra: { session: { force_spinning_stop: '1' } } },
-  });
-  Object.defineProperty(extract.tokenizer, 'model_max_length', { value: MAX_TOKENS });
+  const folder = await modelFolder(EMBEDDER, ['tokenizer.json', GRAPH], cache);
+  const tokenizer = new Tokenizer(await readJson<object>(folder, 'tokenizer.json'), {});
+  const session = await openSession(join(folder, GRAPH), { device: 'cpu', threads });
+
+  async function embedOne(text: string): Promise<Float32Array> {
+    const { ids } = tokenizer.encode(text.slice(0, MAX_CHARACTERS));
+    // The last token is the separator, which a cut text needs too.
+    const kept = [...ids.slice(0, -1).slice(0, MAX_TOKENS - 1), ids.at(-1)!];
+    const row = (values: number[]) => new Tensor(BigInt64Array.from(values, BigInt), [1, values.length]);
+    const { last_hidden_state: states } = await session.run({
+      input_ids: row(kept),
+      attention_mask: row(kept.map(() => 1)),
+      token_type_ids: row(kept.map(() => 0)),
+    });
+    const sum = new Float32Array(states!.dims[2]!);
+    (states!.data as Float32Array).forEach((value, i) => {
+      sum[i % sum.length]! += value;
+    });
+    const length = Math.hypot(...sum);
+    return sum.map((value) => value / length);
+  }
+
   return {
     name: EMBEDDER,
     async embed(texts) {
       const vectors: Float32Array[] = [];
-      // On a CPU, one at a time is as fast as a padded batch, and needs less memory.
-      for (const text of texts) {
-        const { data } = await extract(text.slice(0, MAX_CHARACTERS), { pooling: 'mean', normalize: true });
-        vectors.push(data as Float32Array);
-      }
+      // One at a time: no padding, and little memory.
+      for (const text of texts) vectors.push(await embedOne(text));
       return vectors;
     },
   };

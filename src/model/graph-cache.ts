@@ -2,15 +2,22 @@ import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { createAtomically } from './atomic.ts';
+import type { T5Config } from './config.ts';
 import type { Cache } from './hub.ts';
 import { ADAPTER_WEIGHTS, BASE_WEIGHTS, type ModelSource } from './source.ts';
 import type { Variant } from './variant.ts';
 
 /** Raise it with every change to what graph/ writes, or old graphs stay in use. */
-const GRAPH_FORMAT = 1;
+const GRAPH_FORMAT = 2;
 
-/** The folder of a model's ONNX graphs, built on first use. Only then is the builder loaded. */
-export async function graphFolder(source: ModelSource, variant: Variant, cache: Cache): Promise<string> {
+export interface Graphs {
+  folder: string;
+  config: T5Config;
+  variant: Variant;
+}
+
+/** A model's ONNX graphs, built on first use. Only then is the builder loaded. */
+export async function cachedGraphs(source: ModelSource, variant: Variant, cache: Cache): Promise<Graphs> {
   const base = resolve(source.baseFolder, BASE_WEIGHTS);
   const { size, mtimeMs } = await stat(base);
   const hash = createHash('sha256');
@@ -26,7 +33,7 @@ export async function graphFolder(source: ModelSource, variant: Variant, cache: 
     await (await import('./graph/write.ts')).writeGraphs(source, variant, draft);
     cache.onProgress?.({ task, done: 1, total: 1 });
   });
-  return folder;
+  return { folder, config: source.config, variant };
 }
 
 export async function probeGraph(cache: Cache): Promise<string> {

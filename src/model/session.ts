@@ -1,4 +1,4 @@
-import { InferenceSession, Tensor } from 'onnxruntime-node';
+import { env, InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Device } from './devices.ts';
 
 export interface Runtime {
@@ -7,7 +7,7 @@ export interface Runtime {
 }
 
 interface SessionUse {
-  /** Its threads keep spinning between runs. Other sessions' must not, or they would take the cores from it. */
+  /** It keeps its scratch memory, and its threads spinning, between runs. Other sessions leave both to it. */
   runsInBursts?: boolean;
   /** Outputs that stay in the device's buffers. */
   deviceOutputs?: string[];
@@ -18,15 +18,17 @@ const FATAL = 4;
 export function openSession(
   path: string,
   { device, threads }: Runtime,
-  { runsInBursts, deviceOutputs = [] }: SessionUse = {},
+  { runsInBursts = false, deviceOutputs = [] }: SessionUse = {},
 ): Promise<InferenceSession> {
+  // Failures reach us as exceptions; the runtime would also print each device that `auto` does not find.
+  env.logLevel = 'fatal';
   return InferenceSession.create(path, {
     executionProviders: [device],
     intraOpNumThreads: threads,
     graphOptimizationLevel: 'extended',
     // Shapes change with every step.
     enableMemPattern: false,
-    // Failures reach us as exceptions.
+    enableCpuMemArena: runsInBursts,
     logSeverityLevel: FATAL,
     ...(deviceOutputs.length > 0 && {
       preferredOutputLocation: Object.fromEntries(deviceOutputs.map((name) => [name, 'gpu-buffer'])),

@@ -49,7 +49,7 @@ export async function findModel(name: string, cache: Cache): Promise<ModelSource
   };
 }
 
-async function readJson<Json>(folder: string, file: string): Promise<Json> {
+export async function readJson<Json>(folder: string, file: string): Promise<Json> {
   const text = new TextDecoder().decode(await readFile(join(folder, file)));
   try {
     return JSON.parse(text) as Json;

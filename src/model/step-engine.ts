@@ -1,63 +1,47 @@
 import { join } from 'node:path';
-import type { InferenceSession, Tensor } from 'onnxruntime-node';
-import { type AttentionCache, deviceCache, hostCache } from './attention-cache.ts';
-import type { T5Config } from './config.ts';
+import type { InferenceSession } from 'onnxruntime-node';
+import { Decoder, type Memory } from './decoder.ts';
+import type { Graphs } from './graph-cache.ts';
 import { openSession, postTensors, type Runtime } from './session.ts';
-import { Stepper } from './stepper.ts';
-import { allNames, cacheName, memoryName } from './tensor-names.ts';
-import type { Variant } from './variant.ts';
+import type { Stepper } from './stepper.ts';
+import { allNames, memoryName } from './tensor-names.ts';
 
 /** Runs the decoder one step at a time, over rows that the caller branches as it likes. */
 export class StepEngine {
   readonly kind = 'steps';
-  readonly #cache: AttentionCache;
 
   private constructor(
-    private readonly config: T5Config,
-    private readonly variant: Variant,
+    private readonly batched: boolean,
     private readonly encoder: InferenceSession,
-    private readonly decoder: InferenceSession,
-  ) {
-    this.#cache = (variant.cache === 'device' ? deviceCache : hostCache)(
-      allNames(cacheName, config.decoderLayers),
-      config.heads,
-      config.headWidth,
+    private readonly decoder: Decoder,
+  ) {}
+
+  static async open(graphs: Graphs, runtime: Runtime, decoderThreads = runtime.threads): Promise<StepEngine> {
+    const { folder, config, variant } = graphs;
+    const encoder = await openSession(join(folder, 'encoder.onnx'), runtime, {
+      deviceOutputs: variant.cache === 'device' ? allNames(memoryName, config.decoderLayers) : [],
+    });
+    return new StepEngine(
+      variant.batched,
+      encoder,
+      await Decoder.open(graphs, { ...runtime, threads: decoderThreads }),
     );
   }
 
-  static async open(
-    folder: string,
-    config: T5Config,
-    variant: Variant,
-    runtime: Runtime,
-  ): Promise<StepEngine> {
-    const onDevice = (name: typeof cacheName) =>
-      variant.cache === 'device' ? allNames(name, config.decoderLayers) : [];
-    const encoder = await openSession(join(folder, 'encoder.onnx'), runtime, {
-      deviceOutputs: onDevice(memoryName),
-    });
-    const decoder = await openSession(join(folder, 'step.onnx'), runtime, {
-      deviceOutputs: onDevice(cacheName).map((name) => `next_${name}`),
-      runsInBursts: true,
-    });
-    return new StepEngine(config, variant, encoder, decoder);
-  }
-
-  /** Reads `posts` and lends `use` a Stepper for them. One call at a time. */
-  async decode<Result>(posts: number[][], use: (stepper: Stepper) => Promise<Result>): Promise<Result> {
+  /** Reads `posts`, and lends `use` a Stepper for them, and their memory for any other Decoder. One call at a time. */
+  async decode<Result>(
+    posts: number[][],
+    use: (stepper: Stepper, memory: Memory) => Promise<Result>,
+  ): Promise<Result> {
     const { ids, padding } = postTensors(posts);
-    const masks: Record<string, Tensor> = this.variant.batched ? { padding } : {};
-    const memory = await this.encoder.run({ ids, ...masks });
-    try {
-      return await use(new Stepper(this.decoder, this.config, this.#cache, { ...memory, ...masks }));
-    } finally {
-      this.#cache.clear();
-      for (const tensor of Object.values(memory)) tensor.dispose();
-    }
+    const masks: Memory = this.batched ? { padding } : {};
+    const embedded = this.decoder.embeddings.of(ids.data as Int32Array, posts.length);
+    const memory = { ...(await this.encoder.run({ embedded, ...masks })), ...masks };
+    return this.decoder.decode(memory, (stepper) => use(stepper, memory));
   }
 
   async close(): Promise<void> {
     await this.encoder.release();
-    await this.decoder.release();
+    await this.decoder.close();
   }
 }

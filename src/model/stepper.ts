@@ -1,6 +1,8 @@
 import { type InferenceSession, Tensor } from 'onnxruntime-node';
 import type { AttentionCache } from './attention-cache.ts';
 import type { T5Config } from './config.ts';
+import { discard } from './discard.ts';
+import type { Embeddings } from './embeddings.ts';
 import { LIKELY_OUTPUTS, type LikelyTokens, readLikelyTokens } from './likely-tokens.ts';
 
 /** `token` follows the row that had index `parent` in the same post one step ago. */
@@ -20,6 +22,7 @@ export class Stepper {
     private readonly session: InferenceSession,
     private readonly config: T5Config,
     private readonly cache: AttentionCache,
+    private readonly embeddings: Embeddings,
     /** What the encoder made of the posts. */
     private readonly memory: Record<string, Tensor>,
   ) {}
@@ -28,6 +31,7 @@ export class Stepper {
   async likelyTokens(posts: Row[][], topP: number): Promise<LikelyTokens[][]> {
     const { results, width } = await this.#step(posts, topP, LIKELY_OUTPUTS);
     const rows = readLikelyTokens(results, this.config.vocabSize);
+    discard(LIKELY_OUTPUTS.map((name) => results[name]!));
     return byPost(posts, width, (at) => rows[at]!);
   }
 
@@ -59,18 +63,20 @@ export class Stepper {
       return [...ancestors, this.#nodes + at];
     });
 
+    const embedded = this.embeddings.of(tokens, posts.length);
     const tables = Object.keys(this.cache.tables);
     const results = await this.session.run(
       {
         ...this.memory,
         ...this.cache.tables,
-        tokens: new Tensor(tokens, [posts.length, width]),
+        embedded,
         paths: new Tensor(paths, [tokens.length, heads, steps]),
         top_p: new Tensor(Float32Array.of(topP), []),
       },
       [...outputs, ...tables.map((name) => `next_${name}`)],
     );
     for (const name of tables) this.cache.extend(name, results[`next_${name}`]!, this.#nodes * heads);
+    discard([embedded]);
     this.#nodes += tokens.length;
     return { results, width };
   }

@@ -1,5 +1,8 @@
 /** The names that the graphs and the engines that run them must agree on. */
 
+/** Beside the step graphs: float32 [vocabulary, width]. */
+export const EMBEDDINGS_FILE = 'embeddings.bin';
+
 export const PARTS = ['keys', 'values'] as const;
 type Part = (typeof PARTS)[number];
 

@@ -2,11 +2,12 @@ import type { Candidate } from '../decoding/candidate.ts';
 import type { Sample } from '../decoding/prefix-tree.ts';
 import { seededRandom } from '../decoding/random.ts';
 import { RANKINGS, type RankingName } from '../decoding/rankings.ts';
-import type { Model } from '../model/model.ts';
 import { type Content, type PostKind, requireContent } from '../post/content.ts';
 import { chooseTitles } from './choose.ts';
+import type { Model } from './model.ts';
 import { modelInput } from './model-input.ts';
-import { type SampleOptions, sample } from './sample.ts';
+import { sample } from './sample.ts';
+import type { SampleOptions } from './trees.ts';
 
 export interface TitleOptions extends SampleOptions {
   ranking: RankingName;

@@ -1,10 +1,14 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { eventually } from './eventually.ts';
 
-const MAIN = join(import.meta.dirname, '../../dist/src/cli/main.js');
+const MAIN = join(
+  createRequire(import.meta.url).resolve('titlesmith/package.json'),
+  '../dist/src/cli/main.js',
+);
 
 /** Long enough for the first download of the models. */
 export const START_TIMEOUT_MS = 600_000;

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
 import { DEVICES } from '../../src/model/devices.ts';
-import { openEngine } from '../../src/model/model.ts';
+import { openEngine } from '../../src/model/engine.ts';
+import { cachedGraphs } from '../../src/model/graph-cache.ts';
 import { Safetensors } from '../../src/model/safetensors.ts';
 import { findModel } from '../../src/model/source.ts';
 
@@ -30,7 +31,10 @@ export function expected(shape: string) {
 export async function open(folder: string, variant = {}, device = 'cpu') {
   const source = await findModel(folder, cache);
   const fp32 = { ...DEVICES.cpu.variant, precision: 'fp32' };
-  const engine = await openEngine(source, { ...fp32, ...variant }, { device, threads: 1 }, cache);
+  const engine = await openEngine(await cachedGraphs(source, { ...fp32, ...variant }, cache), {
+    device,
+    threads: 1,
+  });
   return { engine, config: source.config };
 }
 

@@ -4,13 +4,13 @@ import type { Layers } from './layers.ts';
 import { positionBias } from './position.ts';
 
 export interface DecoderInputs {
-  /** [posts, rows] */
-  tokens: Value;
+  /** [posts, rows, width] */
+  embedded: Value;
   /** By layer, from the encoder. */
   memory: KeysAndValues[];
   padding: Value | undefined;
   /** [all rows, heads, steps, d]. The first step is a blank that gets no attention, so that none is empty. */
-  past: (layer: number) => KeysAndValues;
+  past: (layer: number, query: Value) => KeysAndValues;
   /** A scalar: how many steps `past` has. */
   steps: Value;
 }
@@ -30,12 +30,16 @@ export function decode(
     1,
     -1,
   ]);
-  const rowsShape = g.op('Concat', [g.op('Shape', [inputs.tokens]), g.ints([heads * headWidth])], {
-    axis: 0,
-  });
+  const rowsShape = g.op(
+    'Concat',
+    [g.op('Shape', [inputs.embedded], { end: 2 }), g.ints([heads * headWidth])],
+    {
+      axis: 0,
+    },
+  );
 
   const added: KeysAndValues[] = [];
-  let x = layers.embed(g, inputs.tokens); // [posts, rows, width]
+  let x = inputs.embedded;
   for (let i = 0; i < config.decoderLayers; i++) {
     const block = `decoder.block.${i}.layer`;
     const names = ['q', 'k', 'v'].map((part) => `${block}.0.SelfAttention.${part}`);
@@ -43,7 +47,7 @@ export function decode(
     added.push({ keys: projected[1]!, values: projected[2]! });
     const [query, keys, values] = projected.map((part) => g.reshape(part, [-1, heads, 1, headWidth]));
     const own = { keys: keys!, values: values! };
-    const fromPast = g.op('Reshape', [attendToPast(g, query!, inputs.past(i), own, bias), rowsShape]);
+    const fromPast = g.op('Reshape', [attendToPast(g, query!, inputs.past(i, query!), own, bias), rowsShape]);
     x = layers.addProjected(g, x, fromPast, `${block}.0.SelfAttention.o`);
 
     const [queries] = layers.normAndProject(g, x, `${block}.1.layer_norm`, [`${block}.1.EncDecAttention.q`]);

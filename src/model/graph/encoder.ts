@@ -4,12 +4,12 @@ import type { Layers } from './layers.ts';
 import { positionBias } from './position.ts';
 
 /**
- * Reads `ids` [posts, length] and returns the keys and values that each decoder layer attends to.
+ * Reads `embedded` [posts, length, width] and returns the keys and values that each decoder layer attends to.
  * `padding` [posts, 1, 1, length] is added to the scores.
  */
-export function encode(g: Graph, layers: Layers, ids: Value, padding?: Value): KeysAndValues[] {
+export function encode(g: Graph, layers: Layers, embedded: Value, padding?: Value): KeysAndValues[] {
   const { config } = layers;
-  const positions = g.op('Range', [g.ints(0), g.length(ids, 1), g.ints(1)]);
+  const positions = g.op('Range', [g.ints(0), g.length(embedded, 1), g.ints(1)]);
   const byPosition = positionBias(
     g,
     layers,
@@ -18,7 +18,7 @@ export function encode(g: Graph, layers: Layers, ids: Value, padding?: Value): K
   );
   const bias = padding ? g.op('Add', [byPosition, padding]) : byPosition;
 
-  let x = layers.embed(g, ids); // [posts, length, width]
+  let x = embedded;
   for (let i = 0; i < config.encoderLayers; i++) {
     const block = `encoder.block.${i}.layer`;
     const names = ['q', 'k', 'v'].map((part) => `${block}.0.SelfAttention.${part}`);

@@ -4,12 +4,10 @@ import type { Precision } from '../variant.ts';
 import { EMBEDDINGS, OUTPUT_LAYER, type Weights } from '../weights.ts';
 import type { Graph, Value } from './builder.ts';
 import { balance, center, quantized, transposed } from './matrix.ts';
-import type { Stored, WeightFile } from './weight-file.ts';
+import type { WeightFile } from './weight-file.ts';
 
 /** The parts of T5 that hold weights. Activations are [posts, rows, width]. */
 export class Layers {
-  #embeddings: Stored | undefined;
-
   constructor(
     readonly config: T5Config,
     readonly weights: Weights,
@@ -17,10 +15,10 @@ export class Layers {
     private readonly precision: Precision,
   ) {}
 
-  embed(g: Graph, tokens: Value): Value {
-    this.#embeddings ??= this.file.append(this.weights.read(EMBEDDINGS).data);
-    const table = g.weight('float32', [this.config.vocabSize, this.config.width], this.#embeddings);
-    return g.op('Gather', [table, tokens]);
+  /** [vocabulary, width] */
+  embeddings(g: Graph): Value {
+    const { shape, data } = this.weights.read(EMBEDDINGS);
+    return g.weight('float32', shape, this.file.append(data));
   }
 
   /** Normalises `x` with the weights `norm`, and multiplies the result by each of `matrices`. */

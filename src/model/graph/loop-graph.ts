@@ -16,8 +16,10 @@ export function loopGraph(layers: Layers): Graph {
   const padding = paddingInput(g);
   const uniforms = g.input('uniforms', 'float32', ['steps', 'posts', 'samples']);
   const topP = g.input('top_p', 'float32', []);
+  const embeddings = layers.embeddings(g);
   const body = loopBody(new Graph(g), layers, {
-    memory: encode(g, layers, ids, padding),
+    memory: encode(g, layers, g.op('Gather', [embeddings, ids]), padding),
+    embeddings,
     padding,
     uniforms,
     topP,
@@ -37,6 +39,7 @@ export function loopGraph(layers: Layers): Graph {
 }
 
 interface Outer {
+  embeddings: Value;
   memory: KeysAndValues[];
   padding: Value;
   uniforms: Value;
@@ -44,7 +47,7 @@ interface Outer {
 }
 
 /** Every sample is a row of its own: a GPU gains little from a tree, whose shape only the host could follow. */
-function loopBody(g: Graph, layers: Layers, { memory, padding, uniforms, topP }: Outer): Graph {
+function loopBody(g: Graph, layers: Layers, { embeddings, memory, padding, uniforms, topP }: Outer): Graph {
   const { heads, headWidth, vocabSize, endToken } = layers.config;
   const step = g.input('step', 'int64', []);
   g.input('go_on', 'bool', []);
@@ -58,7 +61,7 @@ function loopBody(g: Graph, layers: Layers, { memory, padding, uniforms, topP }:
 
   const steps = g.op('Add', [step, g.ints(1)]);
   const { logits, added } = decode(g, layers, {
-    tokens,
+    embedded: g.op('Gather', [embeddings, tokens]),
     memory,
     padding,
     past: (layer) => past[layer]!,

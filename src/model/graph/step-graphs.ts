@@ -1,13 +1,14 @@
 /** The two graphs behind StepEngine: one reads the posts, the other takes one step. */
 import { cacheName, memoryName, PARTS } from '../tensor-names.ts';
 import type { Variant } from '../variant.ts';
-import { Graph } from './builder.ts';
+import type { KeysAndValues } from './attention.ts';
+import { Graph, type Value } from './builder.ts';
 import { candidates } from './candidates.ts';
 import { decode } from './decoder.ts';
 import { encode } from './encoder.ts';
 import type { Layers } from './layers.ts';
 
-export function paddingInput(g: Graph): string {
+export function paddingInput(g: Graph): Value {
   return g.input('padding', 'float32', ['posts', 1, 1, 'length']);
 }
 
@@ -16,7 +17,7 @@ export function encoderGraph(layers: Layers, { batched }: Variant): Graph {
   const memory = encode(
     g,
     layers,
-    g.input('ids', 'int32', ['posts', 'length']),
+    g.input('embedded', 'float32', ['posts', 'length', layers.config.width]),
     batched ? paddingInput(g) : undefined,
   );
   for (const [layer, tensors] of memory.entries()) {
@@ -32,19 +33,27 @@ export function encoderGraph(layers: Layers, { batched }: Variant): Graph {
 export function stepGraph(layers: Layers, { batched, cache }: Variant): Graph {
   const { heads, headWidth, decoderLayers, vocabSize } = layers.config;
   const g = new Graph();
-  const tokens = g.input('tokens', 'int32', ['posts', 'rows']);
+  const embedded = g.input('embedded', 'float32', ['posts', 'rows', layers.config.width]);
   const paths = g.input('paths', 'int32', ['all_rows', heads, 'steps']);
   const memory = Array.from({ length: decoderLayers }, (_, layer) => ({
     keys: g.input(memoryName(layer, 'keys'), 'float32', ['posts', heads, headWidth, 'length']),
     values: g.input(memoryName(layer, 'values'), 'float32', ['posts', heads, 'length', headWidth]),
   }));
-  const gather = (name: string) => g.op('Gather', [g.input(name, 'float32', ['entries', headWidth]), paths]);
+  function past(layer: number, query: Value): KeysAndValues {
+    // A reshape that changes nothing, but waits for the query. Else the runtime gathers for all layers
+    // first, and each result has left the CPU's cache by the time it is used.
+    const shape = g.op('Concat', [g.op('Shape', [query], { end: 2 }), g.ints([-1])], { axis: 0 });
+    const entries = g.op('Reshape', [paths, shape]);
+    const gather = (name: string) =>
+      g.op('Gather', [g.input(name, 'float32', ['entries', headWidth]), entries]);
+    return { keys: gather(cacheName(layer, 'keys')), values: gather(cacheName(layer, 'values')) };
+  }
 
   const { logits, added } = decode(g, layers, {
-    tokens,
+    embedded,
     memory,
     padding: batched ? paddingInput(g) : undefined,
-    past: (layer) => ({ keys: gather(cacheName(layer, 'keys')), values: gather(cacheName(layer, 'values')) }),
+    past,
     steps: g.length(paths, 2),
   });
   g.output('logits', logits);

@@ -1,8 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ModelSource } from '../source.ts';
+import { EMBEDDINGS_FILE } from '../tensor-names.ts';
 import type { Variant } from '../variant.ts';
-import { Weights } from '../weights.ts';
+import { EMBEDDINGS, Weights } from '../weights.ts';
 import { Graph } from './builder.ts';
 import { Layers } from './layers.ts';
 import { loopGraph } from './loop-graph.ts';
@@ -20,6 +21,8 @@ export async function writeGraphs(source: ModelSource, variant: Variant, folder:
         : { encoder: encoderGraph(layers, variant), step: stepGraph(layers, variant) };
     for (const [name, graph] of Object.entries(graphs))
       await writeFile(join(folder, `${name}.onnx`), graph.encode());
+    if (variant.cache !== 'loop')
+      await writeFile(join(folder, EMBEDDINGS_FILE), layers.weights.read(EMBEDDINGS).data);
   } finally {
     file.close();
   }

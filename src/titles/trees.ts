@@ -1,0 +1,17 @@
+import { type Grammar, type Sample, sampleTrees } from '../decoding/prefix-tree.ts';
+import type { Random } from '../decoding/random.ts';
+import type { Stepper } from '../model/stepper.ts';
+
+export interface SampleOptions {
+  samples: number;
+  topP: number;
+}
+
+export type TreeOptions = SampleOptions & Grammar;
+
+/** A prefix tree for each of the stepper's posts. */
+export function growTrees(stepper: Stepper, randoms: Random[], options: TreeOptions): Promise<Sample[][]> {
+  const { samples, topP } = options;
+  const samplings = randoms.map((random) => ({ samples, topP, random }));
+  return sampleTrees((trees) => stepper.likelyTokens(trees, topP), samplings, options);
+}
