@@ -1,4 +1,4 @@
-import { type Content, codeOnly, type PostKind, requireContent } from '../post/content.ts';
+import { type Content, codeOnly, InputError, type PostKind, requireContent } from '../post/content.ts';
 import { readMarkdown } from '../post/markdown.ts';
 import { loadModel } from '../titles/model.ts';
 import { type Suggestion, suggestTitles } from '../titles/suggest.ts';
@@ -24,6 +24,7 @@ export async function suggest(file: string, options: SuggestOptions): Promise<vo
   if (options.explain || model.device !== 'cpu') console.error(`Running on ${model.device}`);
   const request = { content, kind: options.kind ?? 'question', count: options.k, seed: options.seed };
   const suggestion = (await suggestTitles(model, [request], options))[0]!;
+  if (suggestion.declined) throw new InputError(suggestion.declined);
   const input = model.tokenizer.decode(suggestion.inputIds);
 
   if (options.json) {

@@ -23,6 +23,9 @@ export class WorkerProcess implements Worker {
 
   constructor(settings: WorkerSettings, onProgress?: (progress: Progress) => void) {
     this.#child = fork(fileURLToPath(new URL('./worker.js', import.meta.url)), [JSON.stringify(settings)], {
+      // Small young generations, and large blocks handed back to the system, save a tenth of its memory.
+      execArgv: ['--max-semi-space-size=2'],
+      env: { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), ...process.env },
       serialization: 'advanced',
       stdio: ['ignore', process.stderr, process.stderr, 'ipc'],
     });

@@ -17,5 +17,5 @@ export function readDiscord(message: string): Content {
     // Discord has neither tilde fences nor HTML, but it does have mentions and emoji in angle brackets.
     return part.replace(/<(?:[@#][!&]?|a?:\w+:)\d+>/g, '').replace(/^( {0,3})~~~/gm, '$1\\~~~');
   });
-  return readMarkdown(rewritten.join(' '));
+  return readMarkdown(rewritten.join(' '), { html: false });
 }

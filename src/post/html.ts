@@ -29,6 +29,8 @@ export function readHtml(html: string): Content {
   let preDepth = 0;
   /** Held back until something turns up under it. */
   let heading = '';
+  /** Headings and dropped answers: one alone is no form, but what the post says. */
+  let formParts = 0;
 
   function take(): string {
     const taken = text.replace(/\s+/g, ' ').trim();
@@ -41,9 +43,11 @@ export function readHtml(html: string): Content {
   }
   function endParagraph(): void {
     const paragraph = take();
-    if (!paragraph || CHECKBOX.test(paragraph) || NO_RESPONSE.test(paragraph)) return;
-    keepHeading();
-    paragraphs.push(paragraph);
+    if (CHECKBOX.test(paragraph) || NO_RESPONSE.test(paragraph)) formParts++;
+    else if (paragraph) {
+      keepHeading();
+      paragraphs.push(paragraph);
+    }
   }
   function endCode(): void {
     if (text.trim()) {
@@ -67,11 +71,14 @@ export function readHtml(html: string): Content {
       depth--;
       if (name === 'pre' && --preDepth === 0) endCode();
       else if (preDepth > 0) return;
-      else if (FIELD_LABEL.test(name)) heading = take();
-      else if (BLOCKS.has(name)) endParagraph();
+      else if (FIELD_LABEL.test(name)) {
+        heading = take();
+        formParts++;
+      } else if (BLOCKS.has(name)) endParagraph();
     },
   });
   parser.end(html);
   endParagraph();
+  if (formParts === 1) keepHeading();
   return { prose: paragraphs.join('\n'), code };
 }

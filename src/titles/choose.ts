@@ -26,8 +26,10 @@ function mergeSpellings(samples: DecodedSample[]): DecodedSample[] {
     const text = tidy(sample.text);
     const key = words(text.replace(/[.?!]$/, '')).join(' ');
     const known = merged.get(key);
-    if (known) known.count += sample.count;
-    else if (key) merged.set(key, { ...sample, text });
+    if (known) {
+      known.count += sample.count;
+      known.ended ||= sample.ended;
+    } else if (key) merged.set(key, { ...sample, text });
   }
   return [...merged.values()];
 }

@@ -19,13 +19,17 @@ interface Piece {
 const NEXT_BLOCK = '\n[NEXT] ';
 /** When both are too long, prose gets this much of the budget: it says more about the title. */
 const PROSE_SHARE = 0.65;
-const MAX_SENTENCE = 400;
-const MAX_LINE = 200;
+/** A longer sentence or line is broken into pieces, at a space if it has one. */
+const SENTENCE_PIECE = /\S.{0,399}(?!\S)|\S{1,400}/g;
+const LINE_PIECE = /\S.{0,199}(?!\S)|\S{1,200}/g;
+const MAX_INDENT = 16;
+const FIRST_ERRORS = 3;
 /** After this many pieces that did not fit, the budget counts as full. */
 const MAX_MISFITS = 3;
 
 const ERROR_LINE =
-  /(?:Error|Exception|Warning)(?::|$)|(?:^|[\s:[])(?:error|fatal|panic|panicked|warning|ERROR|FATAL|ERR!)(?:\[\w+\])?[:\]]|^(?:Uncaught|Caused by|Exception in|Segmentation fault|thread '.*' panicked|undefined (?:method|reference))/;
+  /(?:Error|Exception)(?::|$)|(?:^|[\s:[])(?:error|fatal|panic|panicked|ERROR|FATAL|ERR!)(?:\[\w+\])?[:\]]|^(?:Uncaught|Caused by|Exception in|Segmentation fault|thread '.*' panicked|undefined (?:method|reference))/;
+const WARNING_LINE = /warning(?:\[\w+\])?:/i;
 const FILLER_LINE =
   /^(?:import |from \S+ import |using [\w.]+;|package |#include|use \S+;|at \S+.*\)$|File ".*", line|\W*$)/;
 const TROUBLE =
@@ -85,37 +89,39 @@ function kept(pieces: Piece[]): Piece[] {
 function sentencePieces(prose: string): Piece[] {
   const sentences = prose
     .replace(/https?:\/\/([^\s/]+)\S*/g, '$1')
-    .split(/\n|(?<=[.?!]) (?=\p{Lu})/u)
-    .filter((text) => text.trim());
-  return sentences.map((sentence, i) => {
-    // A question comes at the end of a sentence that runs on.
-    const isQuestion = sentence.endsWith('?');
-    const text = isQuestion ? sentence.slice(-MAX_SENTENCE) : sentence.slice(0, MAX_SENTENCE);
+    .split(/\n|(?<=[.?!]) /)
+    .flatMap((sentence) => sentence.match(SENTENCE_PIECE) ?? []);
+  return sentences.map((text, i) => {
     let rank = i;
     if (PLEASANTRY.test(text)) rank = 2 * sentences.length;
-    else if (isQuestion || ERROR_LINE.test(text)) rank = Math.min(i, 0.5);
+    else if (text.endsWith('?') || ERROR_LINE.test(text)) rank = Math.min(i, 0.5);
     else if (TROUBLE.test(text)) rank = i / 3;
     return { text, rank, block: 0 };
   });
 }
 
 function linePieces(code: string[]): Piece[] {
-  const errors = new Set<string>();
-  return code.flatMap((source, block) =>
-    source
+  const pieces: Piece[] = [];
+  const errors = new Map<string, Piece>();
+  const warnings: Piece[] = [];
+  for (const [block, source] of code.entries()) {
+    for (const [i, line] of source
       .split('\n')
       .filter((line) => line.trim())
-      .map((line, i) => {
-        const indent = line.length - line.trimStart().length;
-        const bare = line.trim().slice(0, MAX_LINE);
-        const text = line.slice(0, Math.min(indent, 16)) + bare;
-        if (ERROR_LINE.test(bare) && !errors.has(bare)) {
-          errors.add(bare);
-          // Before all else, but a log's hundredth error is no better than its hundredth line.
-          return { text, rank: errors.size <= 3 ? -1 : i / 2, block };
-        }
+      .entries()) {
+      const indent = line.slice(0, Math.min(line.search(/\S/), MAX_INDENT));
+      for (const [part, text] of (line.match(LINE_PIECE) ?? []).entries()) {
         // By line number, so that every block shows its beginning.
-        return { text, rank: FILLER_LINE.test(bare) ? i + 20 : i, block };
-      }),
-  );
+        const rank = i + 10 * part + (FILLER_LINE.test(text) ? 20 : 0);
+        const piece = { text: part === 0 ? indent + text : text, rank, block };
+        pieces.push(piece);
+        if (ERROR_LINE.test(text) && !errors.has(text)) errors.set(text, piece);
+        else if (WARNING_LINE.test(text)) warnings.push(piece);
+      }
+    }
+  }
+  // The first errors are the cause and the last is the outcome; a log's hundredth is just another line.
+  const trouble = errors.size > 0 ? [...errors.values()] : warnings;
+  for (const piece of [...trouble.slice(0, FIRST_ERRORS), ...trouble.slice(-1)]) piece.rank = -1;
+  return pieces;
 }

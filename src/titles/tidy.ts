@@ -1,10 +1,10 @@
-import { ngrams, words } from '../decoding/words.ts';
+import { ngrams } from '../decoding/words.ts';
 
 /** Discord's limit for a thread's name; GitHub's is longer. */
 const MAX_LENGTH = 100;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const SMALL_WORDS = new Set(
-  'a an the to of in on for with and or is from by as it i not at s t how when using'.split(' '),
+  'a an the to of in on for with and or is from by as it i not at how when using'.split(' '),
 );
 
 export function tidy(text: string): string {
@@ -16,9 +16,17 @@ export function isFlawed(title: string): boolean {
   return title.length > MAX_LENGTH || stutters(title) || !isBalanced(title);
 }
 
-/** A word twice in a row, a word that carries meaning twice in four, or a pair of words twice anywhere. */
+/**
+ * A word twice in a row, a word that carries meaning twice in four, or a pair of words twice anywhere.
+ * A version counts as part of its name, as in "Vue 2 to Vue 3", and "side by side" and "another table" as one word.
+ */
 function stutters(title: string): boolean {
-  const tokens = words(title).filter((word) => /[\p{L}]/u.test(word));
+  const tokens = title
+    .toLowerCase()
+    .replace(/ (?=v?\d)| by |(?<= another) /g, '_')
+    .split(' ')
+    .map((word) => word.replace(/^["'(]+|["'),.:?!]+$/g, ''))
+    .filter((word) => /\p{L}/u.test(word));
   const pairs = ngrams(tokens, 2);
   return (
     new Set(pairs).size < pairs.length ||
@@ -32,7 +40,7 @@ function isBalanced(title: string): boolean {
     if (character in CLOSERS) open.push(CLOSERS[character]!);
     else if (')]}'.includes(character) && open.pop() !== character) return false;
   }
-  // An apostrophe inside a word is no quote.
-  const marks = title.replace(/(?<=\p{L})'(?=\p{L})/gu, '');
-  return open.length === 0 && [...`"'\``].every((quote) => marks.split(quote).length % 2 === 1);
+  // Quoted parts and apostrophes, as in "can't", "3's" and "users'", leave no mark behind.
+  const marks = title.replace(/"[^"]*"|`[^`]*`|(?<!\w)'[^']*'|(?<=\w)'(?=\w)|(?<=s)'/g, '');
+  return open.length === 0 && !/["'`]/.test(marks);
 }

@@ -26,8 +26,17 @@ export class Twin {
   private constructor(private readonly thread: Worker) {}
 
   static async start(setup: TwinSetup): Promise<Twin> {
-    const twin = new Twin(new Worker(new URL('./twin-thread.js', import.meta.url), { workerData: setup }));
+    const thread = new Worker(new URL('./twin-thread.js', import.meta.url), {
+      workerData: setup,
+      // By default it would grow to 48 MB, for objects that last one step.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    });
+    const twin = new Twin(thread);
     await twin.#answer();
+    // Ends the process, which can be replaced; a request would wait for ever.
+    thread.on('exit', () => {
+      throw new Error("The second decoder's thread has stopped.");
+    });
     return twin;
   }
 

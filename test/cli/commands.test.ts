@@ -86,6 +86,12 @@ test.each([
     '<!-- nothing -->\n',
     /^The post has no text or code to make a title from\.\n$/,
   ],
+  [
+    'an unknown script',
+    ['suggest', ...TINY],
+    '程序在启动的时候崩溃了?',
+    /^The post is in a script that the model cannot read\.\n$/m,
+  ],
   ['a binary file', ['suggest'], gzipSync(POST), /^The input is binary, .*\.\n$/],
   [
     'a missing file',

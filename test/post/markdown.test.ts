@@ -41,9 +41,20 @@ describe('Markdown', () => {
     expect(readMarkdown(`Look:\n${F}\nnever closed`)).toEqual({ prose: 'Look:', code: ['never closed'] });
   });
 
-  test('keeps names that only look like markup', () => {
-    const sentence = 'My List<String> is empty in __init__ when a && b is true.';
+  test.each([
+    'My List<String> is empty in __init__ when a && b is true.',
+    'How do I centre a <div> inside a <pre>?',
+    'It is wrong if a<b and c>d, or with a*b*c and 2**3**2.',
+  ])('keeps what only looks like markup: %s', (sentence) => {
     expect(readMarkdown(sentence)).toEqual({ prose: sentence, code: [] });
+  });
+
+  test('keeps a lone heading, and what follows a comment with code in it', () => {
+    expect(readMarkdown('Hello\n\n## Why does it crash?').prose).toBe('Hello\nWhy does it crash?');
+    expect(readMarkdown('<details>\n<!-- such as\nfoo(bar)\n-->\n</details>\n\nIt crashes.')).toEqual({
+      prose: 'It crashes.',
+      code: [],
+    });
   });
 
   test('gives the same for a BOM, CRLF and terminal colours', () => {
@@ -54,6 +65,7 @@ describe('Markdown', () => {
 
   test('refuses input past its limits', () => {
     expect(() => readMarkdown('a'.repeat(MAX_POST_LENGTH + 1))).toThrow('longer than 1,048,576 characters');
+    expect(() => readMarkdown('a\n'.repeat(70_000))).toThrow('more than 70,000 lines');
     expect(() => readMarkdown(`<div>${'<b>'.repeat(600)}x`)).toThrow(InputError);
     expect(() => readMarkdown(`${'> '.repeat(100)}x`)).toThrow('100 levels deep');
     expect(readMarkdown(`${'> '.repeat(90)}x`).prose).toBe('x');
@@ -125,6 +137,7 @@ describe("Discord's fences", () => {
     ['take c# for code', `${F}c#\nRun();\n${F}`, '', ['c#\nRun();']],
     ['that never close are text', `${F}\nit just hangs`, 'it just hangs', []],
     ['are never tildes', '~~~\nit just hangs\n~~~', '~~~ it just hangs ~~~', []],
+    ['know no HTML', 'my <b>text</b> and <!-- this', 'my <b>text</b> and <!-- this', []],
     ['leave mentions and emoji out', '<@123> it hangs in <#45> <:sad:67>', 'it hangs in', []],
   ])('%s', (_, message, prose, code) => {
     expect(readDiscord(message)).toEqual({ prose, code });

@@ -27,6 +27,8 @@ test.each([
   'Call print( in a loop',
   'Missing "name key',
   'a[0) fails',
+  "Cannot find 'name",
+  'Read a file in Go or a file',
   'x'.repeat(101),
 ])('%j is flawed', (title) => expect(isFlawed(title)).toBe(true));
 
@@ -35,4 +37,9 @@ test.each([
   'How to add a row to a table',
   'Upgrade from 1.1 to 1.2 fails',
   'C++ map::find()',
+  'A many-to-many join',
+  'Migrate from Vue 2 to Vue 3',
+  'Put them side by side',
+  'std::vector of std::string',
+  "Get users' names with Python 3's print",
 ])('%j is sound', (title) => expect(isFlawed(title)).toBe(false));

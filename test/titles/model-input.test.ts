@@ -45,3 +45,14 @@ test('the input never passes the budget, and is wrapped as the model expects', (
   );
   fc.assert(property, { seed: 1, numRuns: 50 });
 });
+
+test('a post within the budget loses nothing, however long its sentences and lines', () => {
+  const prose = `${'and then it went on '.repeat(30)}how do i fix it? any tips`;
+  const line = `${'INFO '.repeat(60)}NullPointerException: name is null`;
+  expect(read(prose, [line], 1000).replaceAll('\n', ' ')).toBe(`question: ${prose} code: ${line}`);
+});
+
+test('warnings do not crowd out the error', () => {
+  const log = Array.from({ length: 90 }, (_, i) => (i < 5 ? `a.c:${i}: warning: unused` : `Building ${i}`));
+  expect(read('', [[...log, 'a.c:9: error: unknown type'].join('\n')], 100)).toMatch(/error: unknown type$/);
+});
