@@ -24,6 +24,9 @@ export function handleEvents(webhooks: Webhooks, bot: Bot, log: Log): void {
   // A transferred issue joins its new repository through an "opened" event there.
   webhooks.on(['issues.deleted', 'issues.transferred'], ({ payload }) => bot.remove(toPost(payload)));
 
+  webhooks.on(['repository.privatized', 'repository.publicized', 'repository.renamed'], ({ payload }) => {
+    bot.updatePlace(toPlace(payload.repository, payload.installation));
+  });
   webhooks.on('repository.deleted', ({ payload }) => {
     bot.removePlace(toPlace(payload.repository, payload.installation));
   });
@@ -71,10 +74,15 @@ function toPost({ issue, repository, installation }: IssueEvent): ListedPost {
 }
 
 function toPlace(
-  repository: { id?: number | bigint; full_name?: string },
+  repository: { id?: number | bigint; full_name?: string; private?: boolean },
   installation: Installation,
 ): Place {
-  return { id: `github:${repository.id}`, name: repository.full_name ?? '', tenant: tenantOf(installation) };
+  return {
+    id: `github:${repository.id}`,
+    name: repository.full_name ?? '',
+    tenant: tenantOf(installation),
+    isPrivate: repository.private,
+  };
 }
 
 function tenantOf(installation: Installation): string {

@@ -104,6 +104,11 @@ export class Bot {
     });
   }
 
+  /** Follows a change of name or visibility. */
+  updatePlace(place: Place): void {
+    this.#library.updatePlace(place);
+  }
+
   removePlace(place: Place): void {
     this.#library.removePlace(place);
   }

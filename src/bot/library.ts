@@ -36,7 +36,7 @@ export class Library {
 
   /** Looked up each time, since an import can make one while the bot runs. */
   publicCollections(): number[] {
-    return this.#publicNames.flatMap((name) => this.#store.collections.byName(name)?.id ?? []);
+    return this.#publicNames.flatMap((name) => this.#store.collections.publicByName(name)?.id ?? []);
   }
 
   named(name: string): number {
@@ -57,6 +57,10 @@ export class Library {
 
   remove({ place, key }: Listing): void {
     this.#store.posts.remove(this.#store.collections.ensureFor(place).id, key);
+  }
+
+  updatePlace(place: Place): void {
+    if (this.#store.collections.byPlace(place)) this.#store.collections.ensureFor(place);
   }
 
   removePlace(place: Place): void {

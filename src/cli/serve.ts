@@ -22,8 +22,8 @@ export async function serve(): Promise<void> {
     'Opened the store',
   );
   for (const name of settings.publicCollections) {
-    if (!store.collections.byName(name))
-      log.warn({ collection: name }, 'A public collection does not exist yet');
+    if (!store.collections.publicByName(name))
+      log.warn({ collection: name }, 'A public collection does not exist yet, or is private');
   }
 
   const inference = startInference();

@@ -42,6 +42,7 @@ export interface Place {
   name: string;
   /** The installation or server through which the bot sees it. */
   tenant: string;
+  isPrivate?: boolean | undefined;
 }
 
 export interface Link {

@@ -29,6 +29,11 @@ export class Collections {
     return this.#database.row(`${SELECT} WHERE name = :name`, { name });
   }
 
+  /** Not if its place is private, whatever the operator has listed: a repository can become so later. */
+  publicByName(name: string): Collection | undefined {
+    return this.#database.row(`${SELECT} WHERE name = :name AND NOT is_private`, { name });
+  }
+
   byTenant(tenant: string): Collection[] {
     return this.#database.rows(`${SELECT} WHERE tenant = :tenant`, { tenant });
   }
@@ -57,8 +62,8 @@ export class Collections {
       });
       const { id } = own ?? this.ensureNamed(place.name);
       this.#database.run(
-        'UPDATE collections SET name = :name, place_id = :placeId, tenant = :tenant WHERE id = :id',
-        { id, name: place.name, placeId: place.id, tenant: place.tenant },
+        'UPDATE collections SET name = :name, place_id = :placeId, tenant = :tenant, is_private = :isPrivate WHERE id = :id',
+        { id, name: place.name, placeId: place.id, tenant: place.tenant, isPrivate: place.isPrivate ? 1 : 0 },
       );
       return this.byId(id)!;
     });

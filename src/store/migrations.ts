@@ -89,6 +89,8 @@ const MIGRATIONS = [
   CREATE INDEX ledger_unfinished ON ledger (platform) WHERE post IS NOT NULL;
   CREATE INDEX ledger_by_collection ON ledger (collection_id);
   `,
+  // As the place's last event said. An import's is 0: only the operator knows what that holds.
+  'ALTER TABLE collections ADD COLUMN is_private INTEGER NOT NULL DEFAULT 0;',
 ];
 
 export const FORMAT = MIGRATIONS.length;

@@ -17,7 +17,7 @@ import { fill, newBot } from '../fakes/workspace.ts';
 const PUMP = { number: 1, title: 'Pump stalls under load', body: 'The pump stalls under heavy load.' };
 
 async function newApp() {
-  const made = newBot({ mode: 'always' });
+  const made = newBot({ mode: 'always', publicCollections: [REPOSITORY.full_name] });
   const github = await new FakeGitHub().start();
   const settings = {
     appId: APP_ID,
@@ -123,4 +123,23 @@ test.each([
   github.faults.push(fault);
   await send(issueEvent('opened', PUMP));
   expect(github.botComments(1)).toHaveLength(count);
+});
+
+test('a public collection is shown to others only while its repository is public', async () => {
+  const { bot, send, linksForPump } = await newApp();
+  const shown = async () => (await bot.suggest({ body: PUMP.body, kind: 'question' })).links.length > 0;
+  const change = (action: string) =>
+    send(
+      { action, repository: { ...REPOSITORY, private: action === 'privatized' }, installation: INSTALLATION },
+      'repository',
+    );
+  await send(issueEvent('opened', PUMP));
+  expect(await shown()).toBe(true);
+  await change('privatized');
+  expect(await shown()).toBe(false);
+  await change('publicized');
+  expect(await shown()).toBe(true);
+  // Even if that event was missed, the next issue says so; its own repository still finds the others.
+  expect(await linksForPump({ ...REPOSITORY, private: true })).toHaveLength(1);
+  expect(await shown()).toBe(false);
 });

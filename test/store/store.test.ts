@@ -87,14 +87,16 @@ describe('the format', () => {
     );
   });
 
-  // The file was written by the first release. Never make it again: add one for each later format.
-  test('1 opens, with its posts, text index, vectors and ledger', () => {
+  // Each file was written in its own format. Never make one again: add one for each later format.
+  test.each([1, 2])('%i opens, with its posts, text index, vectors and ledger', (format) => {
     const location = { ...newLocation(), key: 'format-1' };
     mkdirSync(dirname(location.path));
-    copyFileSync(join(import.meta.dirname, 'format-1.db'), location.path);
+    copyFileSync(join(import.meta.dirname, `format-${format}.db`), location.path);
     const { collections, posts, ledger } = newStore(location);
 
     const { id } = collections.byPlace({ id: 'github:501', name: 'renamed/since', tenant: 'github:77' })!;
+    const hidden = collections.all().filter(({ name }) => !collections.publicByName(name));
+    expect(hidden.map(({ name }) => name)).toEqual(format === 1 ? [] : ['acme/secret']);
     const post = posts.byKey(id, '1')!;
     expect(post).toMatchObject({ title: 'Zebrafish leak memory', authorId: 'github:9', state: 'open' });
     expect(posts.matchWords(id, ['leaking']).map(([found]) => found)).toEqual([post.id]);
