@@ -47,6 +47,12 @@ const titlesmith = new Titlesmith(folder, {
   GITHUB_API_URL: github.apiUrl,
   WEBHOOK_PORT: '0',
   TITLESMITH_MODE: 'always',
+  ...Object.fromEntries(
+    Object.entries(settings).map(([name, value]) => [
+      `TITLESMITH_${name.replace(/[A-Z]/, '_$&').toUpperCase()}`,
+      String(value),
+    ]),
+  ),
   TITLESMITH_CACHE: progressCache().folder,
 });
 

@@ -51,11 +51,13 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
     const errorResponse = () => ({ error: 'Send the API token as "Authorization: Bearer TOKEN".' });
     if (token) await guarded.register(bearerAuth, { keys: [token], errorResponse });
 
-    guarded.post('/v1/suggestions', async (request) => {
+    guarded.post('/v1/suggestions', async (request, reply) => {
       const parsed = suggestionRequest.safeParse(request.body);
       if (!parsed.success) throw new InputError(parsed.error.issues[0]!.message);
       const { k, ...rest } = parsed.data;
-      const { titles, links } = await bot.suggest({ ...rest, count: k });
+      const caller = new AbortController();
+      reply.raw.on('close', () => caller.abort());
+      const { titles, links } = await bot.suggest({ ...rest, count: k, left: caller.signal });
       return { titles: titles.map(({ text }) => ({ text })), similar: links };
     });
   });
@@ -65,6 +67,8 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
   );
   api.setErrorHandler((error: FastifyError, _request, reply) => {
     if (error instanceof InputError) return reply.code(400).send({ error: error.message });
+    // The caller has gone.
+    if (error.name === 'AbortError') return reply.code(499).send();
     if (error instanceof BusyError) {
       return reply
         .code(503)

@@ -29,6 +29,8 @@ export interface SuggestionRequest {
   count?: number | undefined;
   /** Without one, the public collections are searched. */
   collection?: string | undefined;
+  /** Aborted when the caller stops waiting. */
+  left?: AbortSignal;
 }
 
 export type ListedPost = Post & { listing: Listing };
@@ -119,13 +121,13 @@ export class Bot {
 
   /** Answers a caller who is waiting, and stores nothing. Rejects with InputError or BusyError, or on a fault. */
   async suggest(request: SuggestionRequest): Promise<{ titles: Title[]; links: Link[] }> {
-    const { body, kind, count = TITLE_COUNT, collection } = request;
+    const { body, kind, count = TITLE_COUNT, collection, left } = request;
     const library = this.#library;
     const content = readMarkdown(body);
     requireContent(content);
     const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
     const links = await library.links({ title: '', content, asked: true, collections });
-    return { titles: await this.#options.inference.titles({ content, kind, count }, 'asked'), links };
+    return { titles: await this.#options.inference.titles({ content, kind, count }, 'asked', left), links };
   }
 
   /** Waits for replies that are on their way out. The others stay in the ledger for the next start. */

@@ -80,7 +80,7 @@ export class Library {
         this.#stopped.throwIfAborted();
         const batch = posts.unembedded(EMBED_BATCH);
         if (batch.length === 0) return;
-        const vectors = await this.#inference.embed(batch.map(textToEmbed), 'unasked');
+        const vectors = await this.#inference.embed(batch.map(textToEmbed), 'background');
         this.#stopped.throwIfAborted();
         for (const [i, post] of batch.entries()) {
           posts.setEmbedding(post, { embedder: this.#inference.embedder, vector: vectors[i]! });

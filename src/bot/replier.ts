@@ -11,8 +11,8 @@ import { type Outlet, RateLimitedError, RefusedError } from './outlet.ts';
 export const MAX_FAILURES = 6;
 const BACKOFF_FACTOR = 4;
 
-/** Unasked posts wait here rather than in the inference queue, which they would fill for those who ask. */
-const UNASKED_AT_ONCE = 2;
+/** Enough to fill a GPU's next batch. The rest wait here, where a backlog cannot overflow the inference queue. */
+const UNASKED_AT_ONCE = 8;
 
 type PostName = Pick<Post, 'platform' | 'id'>;
 

@@ -19,10 +19,13 @@ export async function evalTitles(file: string, options: EvalOptions): Promise<vo
   const scored = z.object({ title: z.string(), ...(field && { [field]: z.string() }) });
   const rows: (PostRow & { title: string })[] = [];
   let seen = 0;
+  let blank = 0;
   for await (const row of readRows(file, postRow.and(scored))) {
-    if ((row.body || row.prose || row.code)?.trim() && seen++ % every === 0) rows.push(row);
+    if (!(row.body || row.prose || row.code)?.trim()) blank++;
+    else if (seen++ % every === 0) rows.push(row);
   }
   if (rows.length === 0) throw new InputError(`${file} has no row with a post.`);
+  if (blank > 0) console.error(`Left out ${blank} of ${seen + blank} rows, which have no body.`);
 
   const cache = progressCache();
   let model: Model | undefined;

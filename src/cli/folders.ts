@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
@@ -21,6 +21,8 @@ export const MODELS_FOLDER = fileURLToPath(new URL('models', import.meta.resolve
 
 /** Output never replaces what is there. */
 export function requireEmptyFolder(folder: string): void {
-  if (existsSync(folder) && readdirSync(folder).length > 0)
+  const found = statSync(folder, { throwIfNoEntry: false });
+  if (found && !found.isDirectory()) throw new Error(`${folder} is a file; choose a folder.`);
+  if (found && readdirSync(folder).length > 0)
     throw new Error(`${folder} is not empty; choose another folder.`);
 }

@@ -20,6 +20,7 @@ const EMBED_SLICE = 8;
 interface WaitingTitles {
   job: TitleJob;
   priority: Priority;
+  left: AbortSignal | undefined;
   /** Set once it is in a batch. */
   titles?: Promise<Title[]>;
 }
@@ -42,13 +43,15 @@ export class LocalQueue implements InferenceQueue {
     return this.#ready;
   }
 
-  async titles(job: TitleJob, priority: Priority): Promise<Title[]> {
+  async titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Title[]> {
     // Here, so that one empty post cannot fail a whole batch.
     requireContent(job.content);
-    const entry: WaitingTitles = { job, priority };
+    const entry: WaitingTitles = { job, priority, left };
     this.#waiting.add(entry);
     try {
       return await this.#enqueue(priority, (worker, { batch }) => {
+        // Not p-queue's own signal, which would start the next job while the worker is still on this one.
+        left?.throwIfAborted();
         if (!entry.titles) this.#runBatch(entry, worker, batch);
         return entry.titles!;
       });
@@ -77,7 +80,8 @@ export class LocalQueue implements InferenceQueue {
   /** Takes along jobs of the same priority, which are the next in line; at their turn they find their titles done. */
   #runBatch(first: WaitingTitles, worker: Worker, size: number): void {
     const others = [...this.#waiting].filter(
-      (entry) => entry !== first && !entry.titles && entry.priority === first.priority,
+      (entry) =>
+        entry !== first && !entry.titles && !entry.left?.aborted && entry.priority === first.priority,
     );
     const batch = [first, ...others.slice(0, size - 1)];
     const results = worker.run({ type: 'titles', jobs: batch.map(({ job }) => job) });

@@ -24,8 +24,8 @@ export class BusyError extends Error {
 
 /** Runs the models away from the caller's event loop. Jobs reject with InputError or BusyError, or on a fault. */
 export interface InferenceQueue {
-  /** Best first. */
-  titles(job: TitleJob, priority: Priority): Promise<Title[]>;
+  /** Best first. A job whose caller has `left` by its turn is dropped. */
+  titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Title[]>;
   /** A unit vector for each text. */
   embed(texts: string[], priority: Priority): Promise<Float32Array[]>;
   /** Vectors of different embedders cannot be compared. */

@@ -1,4 +1,5 @@
 /** The worker process: loads the models, then does one piece of Work at a time. It holds no other state. */
+import { batchSize } from '../model/devices.ts';
 import { loadEmbedder } from '../model/embedder.ts';
 import type { Cache } from '../model/hub.ts';
 import { loadModel } from '../titles/model.ts';
@@ -29,7 +30,7 @@ async function start(settings: WorkerSettings): Promise<WorkerInfo> {
     return suggestions.map(({ titles }) => titles.map(({ text }) => ({ text })));
   }
   process.on('message', (work: Work) => answer(perform(work)));
-  return { device: model.device, batch: model.batch };
+  return { device: model.device, batch: batchSize(model.device, settings.samples) };
 }
 
 // Ctrl-C and systemd signal the whole group, but the parent may still have work to finish.

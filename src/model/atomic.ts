@@ -10,9 +10,9 @@ const ABANDONED_MS = 10 * 60_000;
  * when whole, so neither an interrupted run nor two at once leave half of one.
  */
 export async function createAtomically(path: string, fill: (draft: string) => Promise<void>): Promise<void> {
-  if (existsSync(path)) return;
   await mkdir(dirname(path), { recursive: true });
   await removeAbandonedDrafts(path);
+  if (existsSync(path)) return;
   const draft = `${path}.draft-${randomUUID()}`;
   try {
     await fill(draft);

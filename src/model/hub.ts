@@ -51,6 +51,9 @@ async function download(name: string, file: string, path: string, { onProgress }
       signal: stalled.signal,
     });
     if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
+    // Kept in the cache, a proxy's sign-in page would break every later run.
+    if (response.headers.get('content-type')?.includes('text/html'))
+      throw new Error('the answer was a web page');
     const task = `Downloading ${name}/${file}`;
     const total = Number(response.headers.get('content-length'));
     async function* counted(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {

@@ -31,6 +31,12 @@ export async function findModel(name: string, cache: Cache): Promise<ModelSource
   const adapter = existsSync(join(name, ADAPTER_JSON))
     ? { ...(await readJson<AdapterJson>(name, ADAPTER_JSON)), folder: name }
     : undefined;
+  if (
+    adapter &&
+    !(typeof adapter.base === 'string' && adapter.inputTokens > 0 && Array.isArray(adapter.pieces))
+  ) {
+    throw new Error(`${join(name, ADAPTER_JSON)} needs "base", "inputTokens" and "pieces".`);
+  }
   const base = adapter?.base.startsWith('.') ? join(name, adapter.base) : (adapter?.base ?? name);
   // The config comes first, so that a model of the wrong kind costs no long download.
   const baseFolder = await modelFolder(base, ['config.json'], cache);

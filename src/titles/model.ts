@@ -24,8 +24,6 @@ export interface Model {
   engine: Engine;
   twin?: Twin | undefined;
   device: Device;
-  /** How many posts the engine should be given at once. */
-  batch: number;
 }
 
 export async function loadModel(options: ModelOptions, cache: Cache): Promise<Model> {
@@ -33,7 +31,7 @@ export async function loadModel(options: ModelOptions, cache: Cache): Promise<Mo
   const device = await findDevice(options.device, cache);
   const source = await findModel(options.model, cache);
   const { config, inputTokens, tokenizerJson } = source;
-  const { variant, batch } = DEVICES[device];
+  const { variant } = DEVICES[device];
   const graphs = await cachedGraphs(source, device === 'cpu' ? { ...variant, precision } : variant, cache);
 
   // The two decoders get equal work, so an odd thread serves only the encoder.
@@ -43,5 +41,5 @@ export async function loadModel(options: ModelOptions, cache: Cache): Promise<Mo
     openEngine(graphs, { device, threads }, half || threads),
     new Tokenizer(tokenizerJson, config.endToken),
   ]);
-  return { config, tokenizer, inputTokens, engine, twin, device, batch };
+  return { config, tokenizer, inputTokens, engine, twin, device };
 }

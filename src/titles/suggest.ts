@@ -31,7 +31,7 @@ export interface Suggestion {
 
 const SAMPLED_CHARACTERS = 300;
 
-/** Titles for each request. Give it at most `model.batch` of them. */
+/** Titles for each request. Give it at most the device's `batchSize` of them. */
 export async function suggestTitles(
   model: Model,
   requests: TitleRequest[],

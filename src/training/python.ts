@@ -9,9 +9,10 @@ const WINDOWS = process.platform === 'win32';
 /** Makes the virtual environment `folder` hold exactly the locked `requirements`; returns its Python. */
 export async function lockedPython(folder: string, requirements: string): Promise<string> {
   const python = join(folder, WINDOWS ? 'Scripts/python.exe' : 'bin/python');
-  if (!existsSync(python)) await run(WINDOWS ? 'python' : 'python3', ['-m', 'venv', folder]);
   // uv installs PyTorch several times faster than pip, and sees at once when there is nothing to do.
   if (!existsSync(join(folder, WINDOWS ? 'Scripts/uv.exe' : 'bin/uv'))) {
+    // Afresh, since a failed attempt can leave a Python without pip.
+    await run(WINDOWS ? 'python' : 'python3', ['-m', 'venv', '--clear', folder]);
     const uv = (await readFile(requirements, 'utf8')).match(/^uv==\S+/m)![0];
     await run(python, ['-m', 'pip', 'install', '--quiet', uv]);
   }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -9,6 +9,8 @@ import { scratch, tinyFolder } from '../model/tiny.ts';
 const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 const POST = readFileSync(new URL('../../examples/post.md', import.meta.url), 'utf8');
 const cwd = scratch();
+// A Python environment, which is no settings file.
+mkdirSync(join(cwd, '.env'));
 const TINY = ['--model', tinyFolder('flan-t5'), '--samples', '10'];
 
 function run(args: string[], input: string | Buffer = POST, env = {}) {
@@ -118,6 +120,7 @@ test.each([
     /^The device \w+ is not available: it needs .*\.\n$/,
   ],
   ['a bad number', ['suggest', '--samples', '0'], POST, /^error: .*--samples.* from 1 to 2000\.\n$/],
+  ['a file for a folder', ['model', 'export', MAIN], '', /^.* is a file; choose a folder\.\n$/],
   [
     'a folder in use',
     ['model', 'export', tinyFolder('t5')],

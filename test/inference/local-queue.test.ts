@@ -89,3 +89,12 @@ test('an empty post and a full queue are refused at once, but a backlog turns no
   expect(done).toEqual(['old', 'person']);
   await Promise.all(backlog);
 });
+
+test('a job whose caller has left costs nothing, alone or in a batch', async () => {
+  const { queue, done } = echoQueue(2);
+  const gone = AbortSignal.abort();
+  await Promise.allSettled(
+    [gone, undefined, gone, undefined].map((left, i) => queue.titles(job(`${i}`), 'asked', left)),
+  );
+  expect(done).toEqual(['1+3']);
+});

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
@@ -10,6 +10,8 @@ let cutWeights = false;
 const asked = [];
 const hub = createServer((request, response) => {
   asked.push(request.url);
+  if (request.url.startsWith('/tiny/portal'))
+    return response.writeHead(200, { 'content-type': 'text/html' }).end('Sign in');
   if (!request.url.startsWith('/tiny/t5/resolve/main/')) return response.writeHead(404).end();
   const bytes = readFileSync(join(tinyFolder('t5'), basename(request.url)));
   response.writeHead(200, { 'content-length': bytes.length });
@@ -33,7 +35,12 @@ test('an interrupted download leaves nothing behind, and a whole one is never re
   cutWeights = false;
   asked.length = 0;
   const { baseFolder } = await findModel('tiny/t5', cache);
+  // As a process that was killed long ago would have left it.
+  const draft = join(baseFolder, 'model.safetensors.draft-1');
+  writeFileSync(draft, '');
+  utimesSync(draft, 0, 0);
   await findModel('tiny/t5', cache);
+  expect(readdirSync(baseFolder)).toHaveLength(3);
   const weights = readFileSync(join(tinyFolder('t5'), 'model.safetensors'));
   expect(readFileSync(join(baseFolder, 'model.safetensors')).equals(weights)).toBe(true);
   expect(asked).toEqual(['/tiny/t5/resolve/main/model.safetensors']);
@@ -48,6 +55,7 @@ test('a wrong model is named as such', async () => {
   await expect(findModel('tiny/other', cache)).rejects.toThrow(
     'config.json of the model tiny/other (the hub answered 404).',
   );
+  await expect(findModel('tiny/portal', cache)).rejects.toThrow('(the answer was a web page).');
   await expect(findModel('../nowhere', cache)).rejects.toThrow('neither a folder nor a hub name');
   const folder = scratch();
   await expect(findModel(folder, cache)).rejects.toThrow('has no config.json.');
@@ -56,4 +64,6 @@ test('a wrong model is named as such', async () => {
   await expect(open(folder)).rejects.toThrow('model.safetensors is cut short');
   writeFileSync(join(folder, 'config.json'), '{"model_type":"bert"}');
   await expect(findModel(folder, cache)).rejects.toThrow('is not of the T5 family');
+  writeFileSync(join(folder, 'adapter.json'), '{}');
+  await expect(findModel(folder, cache)).rejects.toThrow('adapter.json needs');
 });
