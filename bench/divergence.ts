@@ -7,7 +7,7 @@ import { modelInput } from '../src/titles/model-input.ts';
 import { sample } from '../src/titles/sample.ts';
 import { mean, type Post, setUp, spread } from './setup.ts';
 
-const SAMPLED_POSTS = 20;
+const SAMPLED_POSTS = 15;
 /** Rows of one step share their 8-bit scale, so the real title is scored in a crowd, as a sample would be. */
 const CROWD = 16;
 

@@ -1,13 +1,15 @@
 /** The time from a post to its reply through each interface, over that of the bare model in the same run. */
+
+import { ok } from 'node:assert';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { progressCache } from '../src/cli/progress.ts';
 import { readMarkdown } from '../src/post/markdown.ts';
 import { loadModel } from '../src/titles/model.ts';
 import { suggestTitles } from '../src/titles/suggest.ts';
 import { BOT_ID, DISCORD_TOKEN, FakeDiscord } from '../test/fakes/discord.ts';
+import { eventually } from '../test/fakes/eventually.ts';
 import {
   APP_ID,
   deliver,
@@ -56,9 +58,7 @@ const titlesmith = new Titlesmith(folder, {
   TITLESMITH_CACHE: progressCache().folder,
 });
 
-async function until(isDone: () => boolean): Promise<void> {
-  while (!isDone()) await sleep(10);
-}
+const until = (isDone: () => boolean) => eventually(() => ok(isDone()));
 let number = 0;
 const interfaces: Record<string, (body: string) => Promise<unknown>> = {
   model: (body) => suggestTitles(model, [{ content: readMarkdown(body), kind: 'issue', count: 3 }], settings),

@@ -19,6 +19,11 @@ export async function exportModel(source: ModelSource, folder: string): Promise<
     config.replace(/\s*}\s*$/, `,\n  "titlesmith_input_tokens": ${source.inputTokens}\n}\n`),
   );
   const files = {
+    'generation_config.json': {
+      decoder_start_token_id: source.config.startToken,
+      eos_token_id: source.config.endToken,
+      pad_token_id: source.config.startToken,
+    },
     'tokenizer.json': source.tokenizerJson,
     // The generic class takes tokenizer.json as it is; T5's own would put the sentinels back.
     'tokenizer_config.json': {
