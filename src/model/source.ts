@@ -43,23 +43,27 @@ export async function findModel(name: string, cache: Cache): Promise<ModelSource
   const configJson = await readJson<ConfigJson>(baseFolder, 'config.json');
   const config = readConfig(configJson, base);
   await modelFolder(base, ['tokenizer.json', BASE_WEIGHTS], cache);
+  const tokenizerBytes = await readFile(join(baseFolder, 'tokenizer.json'));
   return {
     baseFolder,
     adapter,
     config,
-    tokenizerJson: withPieces(
-      await readJson<TokenizerJson>(baseFolder, 'tokenizer.json'),
-      adapter?.pieces ?? [],
-    ),
+    // Parsed on use, so that threads can be started before that long pause.
+    get tokenizerJson() {
+      return withPieces(parseJson(tokenizerBytes, join(baseFolder, 'tokenizer.json')), adapter?.pieces ?? []);
+    },
     inputTokens: adapter?.inputTokens ?? configJson.titlesmith_input_tokens ?? DEFAULT_INPUT_TOKENS,
   };
 }
 
 export async function readJson<Json>(folder: string, file: string): Promise<Json> {
-  const text = new TextDecoder().decode(await readFile(join(folder, file)));
+  return parseJson(await readFile(join(folder, file)), join(folder, file));
+}
+
+function parseJson<Json>(bytes: Uint8Array, path: string): Json {
   try {
-    return JSON.parse(text) as Json;
+    return JSON.parse(new TextDecoder().decode(bytes)) as Json;
   } catch {
-    throw new Error(`${join(folder, file)} is not valid JSON.`);
+    throw new Error(`${path} is not valid JSON.`);
   }
 }

@@ -30,7 +30,7 @@ export async function loadModel(options: ModelOptions, cache: Cache): Promise<Mo
   const { threads, precision } = options;
   const device = await findDevice(options.device, cache);
   const source = await findModel(options.model, cache);
-  const { config, inputTokens, tokenizerJson } = source;
+  const { config, inputTokens } = source;
   const { variant } = DEVICES[device];
   const graphs = await cachedGraphs(source, device === 'cpu' ? { ...variant, precision } : variant, cache);
 
@@ -39,7 +39,7 @@ export async function loadModel(options: ModelOptions, cache: Cache): Promise<Mo
   const [twin, engine, tokenizer] = await Promise.all([
     half > 0 ? Twin.start({ graphs, runtime: { device, threads: half } }) : undefined,
     openEngine(graphs, { device, threads }, half || threads),
-    new Tokenizer(tokenizerJson, config.endToken),
+    new Tokenizer(source.tokenizerJson, config.endToken),
   ]);
   return { config, tokenizer, inputTokens, engine, twin, device };
 }
