@@ -110,7 +110,7 @@ function linePieces(code: string[]): Piece[] {
       .filter((line) => line.trim())
       .entries()) {
       const indent = line.slice(0, Math.min(line.search(/\S/), MAX_INDENT));
-      for (const [part, text] of (line.match(LINE_PIECE) ?? []).entries()) {
+      for (const [part, text] of (line.trimEnd().match(LINE_PIECE) ?? []).entries()) {
         // By line number, so that every block shows its beginning.
         const rank = i + 10 * part + (FILLER_LINE.test(text) ? 20 : 0);
         const piece = { text: part === 0 ? indent + text : text, rank, block };

@@ -56,3 +56,7 @@ test('warnings do not crowd out the error', () => {
   const log = Array.from({ length: 90 }, (_, i) => (i < 5 ? `a.c:${i}: warning: unused` : `Building ${i}`));
   expect(read('', [[...log, 'a.c:9: error: unknown type'].join('\n')], 100)).toMatch(/error: unknown type$/);
 });
+
+test('spaces at the ends of lines make no difference', () => {
+  expect(read('', ['a();  \nb();\t'], 100)).toBe('question: code: a();\nb();');
+});
