@@ -28,8 +28,9 @@ export async function train(files: string[], options: TrainOptions): Promise<voi
   const source = await findModel(base, progressCache());
   if (source.adapter)
     throw new Error(`${base} is an adapter; give --base the folder that "model export" writes.`);
-  const pieces = missingPieces(source.tokenizerJson);
-  const tokenizer = new Tokenizer(withPieces(source.tokenizerJson, pieces), source.config.endToken);
+  const { tokenizerJson } = source;
+  const pieces = missingPieces(tokenizerJson);
+  const tokenizer = new Tokenizer(withPieces(tokenizerJson, pieces), source.config.endToken);
 
   console.error('Preparing rows');
   const random = seededRandom(seed);

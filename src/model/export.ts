@@ -10,8 +10,9 @@ export async function exportModel(source: ModelSource, folder: string): Promise<
   const weights = new Weights(source);
   writeSafetensors(join(folder, BASE_WEIGHTS), weights.shapes(), (name) => weights.read(name));
 
+  const { tokenizerJson } = source;
   const special = (...names: string[]) =>
-    source.tokenizerJson.added_tokens.find(({ content }) => names.includes(content))?.content;
+    tokenizerJson.added_tokens.find(({ content }) => names.includes(content))?.content;
   // Added to the text: parsing and writing it again would turn 1.0 into 1, which transformers refuses.
   const config = await readFile(join(source.baseFolder, 'config.json'), 'utf8');
   await writeFile(
@@ -24,7 +25,7 @@ export async function exportModel(source: ModelSource, folder: string): Promise<
       eos_token_id: source.config.endToken,
       pad_token_id: source.config.startToken,
     },
-    'tokenizer.json': source.tokenizerJson,
+    'tokenizer.json': tokenizerJson,
     // The generic class takes tokenizer.json as it is; T5's own would put the sentinels back.
     'tokenizer_config.json': {
       tokenizer_class: 'PreTrainedTokenizerFast',

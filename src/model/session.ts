@@ -1,5 +1,6 @@
 import { env, InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Device } from './devices.ts';
+import { MASKED } from './tensor-names.ts';
 
 export interface Runtime {
   device: Device;
@@ -42,7 +43,7 @@ export function openSession(
 export function postTensors(posts: number[][]): { ids: Tensor; padding: Tensor } {
   const length = Math.max(...posts.map((post) => post.length));
   const ids = new Int32Array(posts.length * length);
-  const padding = new Float32Array(ids.length).fill(-1e9);
+  const padding = new Float32Array(ids.length).fill(MASKED);
   for (const [i, post] of posts.entries()) {
     ids.set(post, i * length);
     padding.fill(0, i * length, i * length + post.length);

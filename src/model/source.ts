@@ -22,7 +22,8 @@ export interface ModelSource {
   baseFolder: string;
   adapter?: AdapterJson & { folder: string };
   config: T5Config;
-  tokenizerJson: TokenizerJson;
+  /** Parsed anew each time it is read. */
+  readonly tokenizerJson: TokenizerJson;
   inputTokens: number;
 }
 

@@ -1,7 +1,10 @@
-/** The names that the graphs and the engines that run them must agree on. */
+/** The names and values that the graphs and the engines that run them must agree on. */
 
 /** Beside the step graphs: float32 [vocabulary, width]. */
 export const EMBEDDINGS_FILE = 'embeddings.bin';
+
+/** A score that softmax turns into zero. */
+export const MASKED = -1e9;
 
 export const PARTS = ['keys', 'values'] as const;
 type Part = (typeof PARTS)[number];

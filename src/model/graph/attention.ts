@@ -1,9 +1,6 @@
 import type { T5Config } from '../config.ts';
 import type { Graph, Value } from './builder.ts';
 
-/** A score that softmax turns into zero. */
-export const MASKED = -1e9;
-
 export interface KeysAndValues {
   keys: Value;
   values: Value;

@@ -1,4 +1,5 @@
-import { attend, attendToPast, type KeysAndValues, MASKED } from './attention.ts';
+import { MASKED } from '../tensor-names.ts';
+import { attend, attendToPast, type KeysAndValues } from './attention.ts';
 import type { Graph, Value } from './builder.ts';
 import type { Layers } from './layers.ts';
 import { positionBias } from './position.ts';
