@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { between } from '../src/cli/model-options.ts';
+import { between } from '../src/cli/flag-values.ts';
 import { progressCache } from '../src/cli/progress.ts';
 import type { Sample } from '../src/decoding/prefix-tree.ts';
 import { exportModel } from '../src/model/export.ts';
@@ -111,7 +111,7 @@ console.log(
 const folder = await mkdtemp(join(tmpdir(), 'titlesmith-bench-'));
 try {
   await exportModel(source, folder);
-  const { samples, topP, threads } = settings;
+  const { samples, topP, temperature, threads } = settings;
   for (const name of settings.peers) {
     const shared = cases.filter(({ forSlowPeers }) => forSlowPeers || !PEERS[name]!.slow);
     const job = {
@@ -119,6 +119,7 @@ try {
       inputs: shared.map(({ ids }) => ids),
       samples,
       topP,
+      temperature,
       threads,
       maxTokens: MAX_TITLE_TOKENS,
       endToken: model.config.endToken,

@@ -30,6 +30,7 @@ def ctranslate2_sampler(job: dict[str, Any], top_k: int) -> Sampler:
             num_hypotheses=samples,
             sampling_topk=top_k,
             sampling_topp=job["topP"],
+            sampling_temperature=job["temperature"],
             max_decoding_length=job["maxTokens"],
         )
         return [len(tokens) for tokens in result.hypotheses]
@@ -51,6 +52,7 @@ def pytorch_sampler(job: dict[str, Any]) -> Sampler:
             num_return_sequences=samples,
             top_k=0,
             top_p=job["topP"],
+            temperature=job["temperature"],
             max_new_tokens=job["maxTokens"],
         )
         end = model.config.eos_token_id

@@ -13,6 +13,7 @@ export interface Job {
   inputs: number[][];
   samples: number;
   topP: number;
+  temperature: number;
   maxTokens: number;
   endToken: number;
   threads: number;
@@ -58,6 +59,7 @@ async function transformersJs(job: Job): Promise<Timing[]> {
       input_ids: copies(ids),
       attention_mask: copies(ids.map(() => 1)),
       do_sample: true,
+      temperature: job.temperature,
       max_new_tokens: job.maxTokens,
     };
     let rows: bigint[][] = [];

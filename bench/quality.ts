@@ -2,11 +2,12 @@
 
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { between, listOf } from '../src/cli/flag-values.ts';
 import { cacheFolder } from '../src/cli/folders.ts';
-import { between } from '../src/cli/model-options.ts';
 import { words } from '../src/decoding/words.ts';
 import { type Answer, scoreTitles } from '../src/eval/title-scores.ts';
 import { WorkerProcess } from '../src/inference/worker-process.ts';
+import { wholeText } from '../src/post/content.ts';
 import { mean, setUp } from './setup.ts';
 
 const REPORT_EVERY = 100;
@@ -15,7 +16,7 @@ const { posts, settings } = await setUp<{ seeds: number[] }>(
   new Command().option(
     '--seeds <list>',
     'one run over the file for each',
-    (list) => list.split(',').map(between(0, 1000)),
+    listOf(between(0, 1000)),
     [0, 1, 2],
   ),
 );
@@ -46,9 +47,9 @@ const answers: Answer[] = [];
 for (const seed of settings.seeds) {
   for (const { content, kind, title } of posts) {
     // All that the bot asks of a worker for one post.
-    await worker.run({ type: 'embed', texts: [[content.prose, ...content.code].join('\n')] });
-    const [titles] = await worker.run({ type: 'titles', jobs: [{ content, kind, count: 5, seed }] });
-    answers.push({ titles: titles!.map(({ text }) => text), reference: title });
+    await worker.run({ type: 'embed', texts: [wholeText(content)] });
+    const [answer] = await worker.run({ type: 'titles', jobs: [{ content, kind, count: 5, seed }] });
+    answers.push({ titles: answer!.titles.map(({ text }) => text), reference: title });
     if (answers.length % REPORT_EVERY === 0) console.log(`Post ${answers.length}: ${memory('VmRSS')} MB`);
   }
   report(`Seed ${seed}`, answers.slice(-posts.length));

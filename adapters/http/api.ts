@@ -57,8 +57,8 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
       const { k, ...rest } = parsed.data;
       const caller = new AbortController();
       reply.raw.on('close', () => caller.abort());
-      const { titles, links } = await bot.suggest({ ...rest, count: k, left: caller.signal });
-      return { titles: titles.map(({ text }) => ({ text })), similar: links };
+      const { titles, links, declined } = await bot.suggest({ ...rest, count: k, left: caller.signal });
+      return { titles: titles.map(({ text }) => ({ text })), similar: links, declined };
     });
   });
 

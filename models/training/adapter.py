@@ -3,14 +3,28 @@
 from typing import Any
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import LoraLayer
 from transformers import T5ForConditionalGeneration
 
-LAYERS = r".*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
+LAYERS = {"q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"}
 LORA_SCALE = 2
 # New rows have further to go than LoRA's weights at the same learning rate.
 ROW_SPEED = 5
+
+
+class LowRank(torch.nn.Module):
+    """LoRA. It adds in place, which on a CPU saves the two passes over the output that peft makes."""
+
+    def __init__(self, layer: torch.nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.weight = layer.weight
+        self.down = torch.nn.Linear(layer.in_features, rank, bias=False).weight
+        self.up = torch.nn.Parameter(torch.zeros(layer.out_features, rank))
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        rows = x.flatten(0, -2)
+        out = rows @ self.weight.T
+        out.addmm_(rows @ self.down.T, self.up.T.to(out.dtype), alpha=LORA_SCALE)
+        return out.unflatten(0, x.shape[:-1])
 
 
 class NewRows(torch.nn.Module):
@@ -33,8 +47,10 @@ class Adapter(torch.nn.Module):
 
     def __init__(self, base: T5ForConditionalGeneration, rank: int, pieces: list[dict[str, Any]]) -> None:
         super().__init__()
-        config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=LAYERS)
-        self.base = inject_adapter_in_model(config, base)
+        self.base = base.requires_grad_(False)
+        for name, layer in list(base.named_modules()):
+            if isinstance(layer, torch.nn.Linear) and name.rpartition(".")[2] in LAYERS:
+                base.set_submodule(name, LowRank(layer, rank))
         self.register_buffer("ids", torch.tensor([piece["id"] for piece in pieces], dtype=torch.long))
         if not pieces:
             return
@@ -57,13 +73,25 @@ class Adapter(torch.nn.Module):
     def forward(self, **inputs: Any) -> Any:
         return self.base(**inputs)
 
+    @torch.no_grad()
+    def start_from(self, tensors: dict[str, torch.Tensor]) -> None:
+        """Takes up what `tensors()` gave earlier. Any further ranks start, as usual, by adding nothing."""
+        for name, layer in self.base.named_modules():
+            if isinstance(layer, LowRank):
+                down, up = tensors[f"{name}.weight.down"], tensors[f"{name}.weight.up"]
+                layer.down[: len(down)] = down
+                layer.up[:, : len(down)] = up / LORA_SCALE
+        if len(self.ids):
+            self.input_rows.start.copy_(tensors["shared.weight.rows"])
+            self.output_rows.start.copy_(tensors["lm_head.weight.rows"])
+
     def tensors(self) -> dict[str, torch.Tensor]:
         """The contents of adapter.safetensors: see docs/models.md."""
         tensors: dict[str, torch.Tensor] = {}
         for name, layer in self.base.named_modules():
-            if isinstance(layer, LoraLayer):
-                tensors[f"{name}.weight.down"] = layer.lora_A.get_parameter("default.weight")
-                tensors[f"{name}.weight.up"] = layer.lora_B.get_parameter("default.weight") * LORA_SCALE
+            if isinstance(layer, LowRank):
+                tensors[f"{name}.weight.down"] = layer.down
+                tensors[f"{name}.weight.up"] = layer.up * LORA_SCALE
         if len(self.ids):
             tensors["shared.weight.rows"] = self.input_rows()
             tensors["lm_head.weight.rows"] = self.output_rows()

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { InferenceQueue, Title } from '../inference/queue.ts';
+import type { InferenceQueue, Titles } from '../inference/queue.ts';
 import { type PostKind, requireContent } from '../post/content.ts';
 import { readMarkdown } from '../post/markdown.ts';
 import type { Link, Listing, Place, Post } from '../post/post.ts';
@@ -9,6 +9,7 @@ import { type Log, messageOf } from './log.ts';
 import { decide, type Mode, TITLE_COUNT } from './manners.ts';
 import type { Outlet } from './outlet.ts';
 import { Replier } from './replier.ts';
+import { TitleJudge } from './title-judge.ts';
 
 export { BusyError } from '../inference/queue.ts';
 
@@ -51,9 +52,10 @@ export class Bot {
     const library = new Library(store, inference, publicCollections, stopped);
     this.#options = options;
     this.#library = library;
+    const judge = new TitleJudge((texts) => inference.embed(texts, 'unasked'));
     this.#replier = new Replier({
       ledger: store.ledger,
-      decide: (entry) => decide(entry, { inference, library, mode, log, stopped }),
+      decide: (entry) => decide(entry, { inference, library, judge, mode, log, stopped }),
       log,
       firstRetryMs,
       stopped,
@@ -120,14 +122,14 @@ export class Bot {
   }
 
   /** Answers a caller who is waiting, and stores nothing. Rejects with InputError or BusyError, or on a fault. */
-  async suggest(request: SuggestionRequest): Promise<{ titles: Title[]; links: Link[] }> {
+  async suggest(request: SuggestionRequest): Promise<Titles & { links: Link[] }> {
     const { body, kind, count = TITLE_COUNT, collection, left } = request;
     const library = this.#library;
     const content = readMarkdown(body);
     requireContent(content);
     const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
     const links = await library.links({ title: '', content, asked: true, collections });
-    return { titles: await this.#options.inference.titles({ content, kind, count }, 'asked', left), links };
+    return { ...(await this.#options.inference.titles({ content, kind, count }, 'asked', left)), links };
   }
 
   /** Waits for replies that are on their way out. The others stay in the ledger for the next start. */

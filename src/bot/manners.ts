@@ -6,7 +6,7 @@ import type { Entry } from '../store/ledger.ts';
 import type { Library } from './library.ts';
 import { type Log, messageOf } from './log.ts';
 import { readPost } from './read-post.ts';
-import { weaknessOf } from './weak-title.ts';
+import type { TitleJudge } from './title-judge.ts';
 
 /** When the bot speaks without being asked. */
 export const MODES = ['helpful', 'always', 'off'] as const;
@@ -16,7 +16,6 @@ export const TITLE_COUNT = 3;
 
 export const NOTICES = {
   empty: 'Mention me in a message that holds your question or code, and I will suggest titles for it.',
-  noTitles: 'I could not think of a title for this; a sentence about the problem would help.',
   busy: 'I am too busy right now; please ask again in a minute.',
   failed: 'Something went wrong on my side; please ask again later.',
 };
@@ -30,6 +29,7 @@ export interface Decision {
 export interface Means {
   inference: InferenceQueue;
   library: Library;
+  judge: TitleJudge;
   mode: Mode;
   log: Log;
   stopped: AbortSignal;
@@ -49,7 +49,6 @@ async function answer(entry: Entry, means: Means): Promise<Decision> {
     if (isEmpty(content)) throw new InputError(NOTICES.empty);
     reply.links = await findLinks(entry, content, means);
     reply.titles = await findTitles(post, content, means);
-    if (reply.titles.length === 0) reply.notice = NOTICES.noTitles;
   } catch (error) {
     // A shutdown is no failure: the next start answers.
     means.stopped.throwIfAborted();
@@ -77,11 +76,11 @@ async function volunteer(entry: Entry, means: Means): Promise<Decision> {
   const reason =
     (means.mode === 'always' && 'the mode is always') ||
     (links.length > 0 && 'there is a related post') ||
-    weaknessOf(post.title, content);
+    (await means.judge.weakness(post.title, content, post.listing?.place.name));
   // Decided before titles are sampled, which is most of the cost.
   if (!reason) return { reason: 'the title is fine and no post is related' };
 
-  const titles = isEmpty(content) ? [] : await findTitles(post, content, means).catch(noneIfUnreadable);
+  const titles = isEmpty(content) ? [] : await findTitles(post, content, means).catch(noneIfDeclined);
   if (titles.length + links.length === 0) return { reason: 'the body gives no title and no post is related' };
   return { reply: { titles, links }, reason };
 }
@@ -100,11 +99,12 @@ function findLinks({ post, collection }: Entry, content: Content, { library }: M
 
 async function findTitles(post: Post, content: Content, { inference }: Means): Promise<string[]> {
   const job = { content, kind: post.kind, count: TITLE_COUNT };
-  const titles = await inference.titles(job, post.asked ? 'asked' : 'unasked');
+  const { titles, declined } = await inference.titles(job, post.asked ? 'asked' : 'unasked');
+  if (declined) throw new InputError(declined);
   return titles.map(({ text }) => text);
 }
 
-function noneIfUnreadable(error: unknown): string[] {
+function noneIfDeclined(error: unknown): string[] {
   if (error instanceof InputError) return [];
   throw error;
 }

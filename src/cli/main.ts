@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 /** Names the commands. Each loads its code only when it runs, so that --help loads no runtime. */
 import { Command, Option } from 'commander';
+import { METHOD_NAMES } from '../eval/method-names.ts';
+import { DEFAULT_RECIPE, type Recipe } from '../training/recipe.ts';
 import { loadEnvFile } from './env-file.ts';
-import { between, modelOption, parseSeed, withModelOptions } from './model-options.ts';
+import { between, listOf, oneOf, parseSeed } from './flag-values.ts';
+import { modelOption, shippedModelOption, withModelOptions } from './model-options.ts';
 
 const example = (line: string) => `\nExample:\n  titlesmith ${line}`;
 const program = new Command('titlesmith').description('Suggests titles for posts and links similar ones.');
@@ -52,19 +55,62 @@ program
   .addHelpText('after', example('import issues.jsonl --collection owner/repo'))
   .action(async (file, options) => (await import('./import.ts')).importPosts(file, options));
 
+withModelOptions(
+  program
+    .command('replay')
+    .description("show what the bot would have said on a tracker's history; it posts and stores nothing")
+    .argument(
+      '<source>',
+      'JSON Lines with repo, number, title and body, oldest first; or a GitHub owner/repo',
+    )
+    .option('--titles', 'also suggest titles, which takes seconds for each issue')
+    .option('--json', 'print a line of JSON for every issue'),
+)
+  .addHelpText('after', example('replay owner/repo'))
+  .action(async (source, options) => (await import('./replay.ts')).replay(source, options));
+
+const byDefault = (text: string, key: keyof Recipe) => `${text} (default: ${DEFAULT_RECIPE[key]})`;
+
 program
   .command('train')
-  .description('fit an adapter to titled posts; run it again to resume')
-  .argument('<files...>', 'JSON Lines with title and body; each file gets an equal share')
-  .requiredOption('--out <folder>', 'where the adapter goes')
-  .option('--base <name>', 'a T5-family folder or hub name', 'google/flan-t5-small')
-  .option('--rows <n>', 'how many posts to learn from, at most', between(1, 1_000_000), 14_000)
-  .option('--rank <n>', "the adapter's rank", between(1, 256), 16)
-  .option('--learning-rate <rate>', 'at its peak', between(1e-7, 1, 'number'), 0.001)
-  .option('--input-tokens <n>', 'how much of a post the model reads', between(32, 1024), 256)
-  .option('--code-only-share <share>', 'posts with code that lose their prose', between(0, 1, 'number'), 0.2)
-  .option('--seed <n>', 'picks and orders the rows', parseSeed, 1)
-  .addHelpText('after', example('train issues.jsonl --out my-model'))
+  .description(
+    'tune a title model on titled posts, and compare it with the shipped one; run it again to resume',
+  )
+  .argument(
+    '<sources...>',
+    "JSON Lines with title and body, a GitHub owner/repo, or a Stack Exchange dump's Posts.xml",
+  )
+  .requiredOption('--out <folder>', 'where the model goes')
+  .addOption(
+    shippedModelOption('--base <name>', 'what to start from: a shipped model, a folder or a hub name'),
+  )
+  .option(
+    '--shares <numbers>',
+    "each source's part of the posts, such as 3,1 (default: equal)",
+    listOf(between(0.001, 1000, 'number')),
+  )
+  .option('--rows <n>', byDefault('how many posts to learn from, at most', 'rows'), between(1, 1_000_000))
+  .option('--minutes <n>', 'fit the schedule into this much time', between(0.01, 100_000, 'number'))
+  .option('--epochs <n>', byDefault('passes over the posts, at most', 'epochs'), between(1, 100))
+  .option('--batch <n>', byDefault('posts in each step', 'batch'), between(1, 4096))
+  .option('--learning-rate <rate>', byDefault('at its peak', 'learningRate'), between(1e-7, 1, 'number'))
+  .option('--rank <n>', byDefault("the adapter's rank", 'rank'), between(1, 256))
+  .option('--full', 'tune every weight instead of an adapter, at a learning rate of 0.00005')
+  .option(
+    '--input-tokens <n>',
+    byDefault('how much of a post the model reads', 'inputTokens'),
+    between(32, 1024),
+  )
+  .option(
+    '--code-only-share <share>',
+    byDefault('posts with code that lose their prose', 'codeOnlyShare'),
+    between(0, 1, 'number'),
+  )
+  .option('--code-only', "the M3NSCT5 paper's task, filters and settings")
+  .option('--seed <n>', byDefault('picks and orders the posts', 'seed'), parseSeed)
+  .addOption(shippedModelOption('--compare <name>', 'the model to compare the result with'))
+  .option('--no-compare', 'skip the comparison')
+  .addHelpText('after', example('train owner/repo --out my-model'))
   .action(async (files, options) => (await import('./train.ts')).train(files, options));
 
 withTitleOptions(
@@ -75,7 +121,14 @@ withTitleOptions(
     .description("score suggested titles against the authors' own")
     .argument('<file>', 'JSON Lines with title and body, or title, prose and code')
     .option('--every <n>', 'take only every nth post', between(1, 1_000_000), 1)
-    .option('--field <name>', 'score the titles in this field instead of running a model'),
+    .option('--methods <names>', `compare some of ${METHOD_NAMES.join(',')}`, listOf(oneOf(METHOD_NAMES)))
+    .option('--corpus <file>', 'the posts whose titles bm25 borrows')
+    .option('--save <file>', "write the rows, with each method's titles in a field of its name")
+    .addOption(
+      new Option('--field <names>', 'score the titles in these fields instead of running a model')
+        .argParser(listOf(String))
+        .conflicts('methods'),
+    ),
 )
   .addHelpText('after', example('eval titles posts.jsonl.gz --every 25'))
   .action(async (file, options) => (await import('./eval-titles.ts')).evalTitles(file, options));

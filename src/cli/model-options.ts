@@ -1,36 +1,29 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { RANKINGS } from '../decoding/rankings.ts';
 import { DEVICES } from '../model/devices.ts';
 import { PRECISIONS } from '../model/variant.ts';
 import { MAX_SAMPLES } from '../titles/limits.ts';
 import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
+import { between } from './flag-values.ts';
 import { MODELS_FOLDER } from './folders.ts';
 
 export type ModelSettings = ModelOptions & TitleOptions;
 
-const SHIPPED_MODEL = 'fast';
+const SHIPPED_MODELS = ['best', 'fast'];
+const DEFAULT_MODEL = 'fast';
 /** A step's matrices are too small to keep more cores busy. */
 const MAX_DEFAULT_THREADS = 8;
 
-export function between(min: number, max: number, kind: 'whole number' | 'number' = 'whole number') {
-  return (text: string): number => {
-    const value = text.trim() === '' ? Number.NaN : Number(text);
-    if (value >= min && value <= max && (kind === 'number' || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`It must be a ${kind} from ${min} to ${max}.`);
-  };
+export function shippedModelOption(flags: string, description: string): Option {
+  const locate = (name: string) => (SHIPPED_MODELS.includes(name) ? join(MODELS_FOLDER, name) : name);
+  return new Option(flags, description).argParser(locate).default(locate(DEFAULT_MODEL), DEFAULT_MODEL);
 }
 
-export const parseSeed = between(0, 2 ** 32 - 1);
-
 export function modelOption(): Option {
-  const locate = (name: string) => (name === SHIPPED_MODEL ? join(MODELS_FOLDER, name) : name);
-  return new Option('--model <name>', 'the shipped model, a folder or a hub name')
-    .env('TITLESMITH_MODEL')
-    .argParser(locate)
-    .default(locate(SHIPPED_MODEL), SHIPPED_MODEL);
+  return shippedModelOption('--model <name>', 'best, fast, a folder or a hub name').env('TITLESMITH_MODEL');
 }
 
 /** Adds the flags of ModelSettings, each of which can also be set in the environment. */
@@ -49,6 +42,9 @@ export function withModelOptions(command: Command): Command {
     new Option('--top-p <p>', 'probability mass that each token is drawn from')
       .argParser(between(0.001, 1, 'number'))
       .default(0.8),
+    new Option('--temperature <t>', 'below 1, likely tokens are drawn more often')
+      .argParser(between(0.05, 2, 'number'))
+      .default(1),
     new Option('--ranking <name>', 'how the samples are ranked')
       .choices(Object.keys(RANKINGS))
       .default('coverage'),

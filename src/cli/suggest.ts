@@ -10,7 +10,7 @@ export interface SuggestOptions extends ModelSettings {
   k: number;
   seed: number;
   kind?: PostKind;
-  codeOnly?: boolean;
+  codeOnly?: boolean | undefined;
   collection?: string;
   json?: boolean;
   explain?: boolean;
@@ -25,7 +25,7 @@ export async function suggest(file: string, options: SuggestOptions): Promise<vo
   const request = { content, kind: options.kind ?? 'question', count: options.k, seed: options.seed };
   const suggestion = (await suggestTitles(model, [request], options))[0]!;
   if (suggestion.declined) throw new InputError(suggestion.declined);
-  const input = model.tokenizer.decode(suggestion.inputIds);
+  const input = model.tokenizer.decode(suggestion.inputIds, suggestion.loans);
 
   if (options.json) {
     console.log(

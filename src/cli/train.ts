@@ -1,60 +1,107 @@
-import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
-import { ADAPTER_JSON, ADAPTER_WEIGHTS, type AdapterJson, findModel } from '../model/source.ts';
 import { Tokenizer } from '../model/tokenizer.ts';
 import { missingPieces, withPieces } from '../model/vocabulary.ts';
-import { prepareExamples } from '../training/prepare.ts';
-import { lockedPython, run } from '../training/python.ts';
-import { cacheFolder, MODELS_FOLDER, requireEmptyFolder } from './folders.ts';
+import { InputError } from '../post/content.ts';
+import { type PostRow, postRow } from '../post/post-row.ts';
+import { readRows } from '../post/rows.ts';
+import { isStackDump, readStackDump } from '../post/stack-dump.ts';
+import { findBase, merged } from '../training/base.ts';
+import { modelCard } from '../training/card.ts';
+import { drawRows, passesPaperFilters } from '../training/draw-rows.ts';
+import type { ExampleOptions } from '../training/examples.ts';
+import { fit } from '../training/fit.ts';
+import { languagesAfter } from '../training/languages.ts';
+import { prepareLessons, type Source } from '../training/prepare.ts';
+import { scriptRunner } from '../training/python.ts';
+import { completeRecipe, type Recipe } from '../training/recipe.ts';
+import { compareModels } from './compare.ts';
+import { MODELS_FOLDER, requireEmptyFolder } from './folders.ts';
 import { progressCache } from './progress.ts';
+import { repoRows } from './repo-rows.ts';
 
-export interface TrainOptions {
+export interface TrainOptions extends Partial<Recipe> {
   base: string;
   out: string;
-  rows: number;
-  rank: number;
-  learningRate: number;
-  inputTokens: number;
-  codeOnlyShare: number;
-  seed: number;
+  shares?: number[];
+  /** The model to compare the result with. */
+  compare: string | false;
 }
 
-export async function train(files: string[], options: TrainOptions): Promise<void> {
-  const { base, out, rows, rank, learningRate, inputTokens, codeOnlyShare, seed } = options;
+const HELD_OUT = 100;
+/** A larger run can spare one post in a hundred, up to the paper's 5,000 a language. */
+const MAX_HELD_OUT = 5000;
+const MIN_POSTS = 20;
+/** Rows kept in memory from one source, unless the run needs more. */
+const MIN_DRAWN = 100_000;
+/** The part of the input budget that the shortest rows are cut to. */
+const SHORTEST = 0.3;
+
+export async function train(names: string[], options: TrainOptions): Promise<void> {
+  const { base: baseName, out, shares = names.map(() => 1), compare, ...asked } = options;
+  if (shares.length !== names.length) throw new InputError('--shares needs one number for each source.');
   requireEmptyFolder(out);
-  const source = await findModel(base, progressCache());
-  if (source.adapter)
-    throw new Error(`${base} is an adapter; give --base the folder that "model export" writes.`);
-  const { tokenizerJson } = source;
-  const pieces = missingPieces(tokenizerJson);
-  const tokenizer = new Tokenizer(withPieces(tokenizerJson, pieces), source.config.endToken);
+  const recipe = completeRecipe(asked);
+  const { rows, inputTokens, codeOnly, codeOnlyShare } = recipe;
+  const random = seededRandom(recipe.seed);
+  const sources: Source[] = [];
+  for (const [i, name] of names.entries()) {
+    const size = Math.max(MIN_DRAWN, 2 * rows);
+    const drawn = await drawRows(rowsOf(name), size, random, codeOnly ? passesPaperFilters : undefined);
+    console.error(`${basename(name)}: ${drawn.length} posts to choose from`);
+    sources.push({ rows: drawn, share: shares[i]! });
+  }
 
-  console.error('Preparing rows');
-  const random = seededRandom(seed);
-  const examples = await prepareExamples(files, rows, { tokenizer, inputTokens, codeOnlyShare, random });
-  const job = JSON.stringify({
-    base: resolve(source.baseFolder),
-    rank,
-    learningRate,
-    seed,
-    pieces,
-    examples,
+  const cache = progressCache();
+  const runScript = scriptRunner(join(MODELS_FOLDER, 'training'), join(cache.folder, 'python'));
+  const base = await findBase(baseName, cache, runScript);
+  if (recipe.full) base.source = await merged(base.source, cache);
+  const { tokenizerJson, adapter, config } = base.source;
+  const pieces = adapter?.pieces ?? missingPieces(tokenizerJson);
+  const tokenizer = new Tokenizer(withPieces(tokenizerJson, pieces), config.endToken);
+
+  console.error('Preparing the posts');
+  const budgets: ExampleOptions['budgets'] = [codeOnly ? inputTokens : SHORTEST * inputTokens, inputTokens];
+  const spare = Math.min(Math.max(HELD_OUT, Math.floor(rows / 100)), MAX_HELD_OUT);
+  const lessons = prepareLessons(sources, rows + spare, {
+    tokenizer,
+    budgets,
+    codeOnlyShare,
+    codeOnly,
+    random,
   });
-  // The same command makes the same job, and so finds its checkpoint.
-  const work = join(cacheFolder(), 'training', createHash('sha256').update(job).digest('hex').slice(0, 16));
-  await mkdir(work, { recursive: true });
-  await writeFile(join(work, 'job.json'), job);
+  if (lessons.length < MIN_POSTS) {
+    const fit = codeOnly
+      ? 'code, two votes and an accepted answer'
+      : 'a title of four words that fits its body';
+    throw new InputError(`Training needs ${MIN_POSTS} posts with ${fit}, and found ${lessons.length}.`);
+  }
+  const heldOut = lessons.splice(0, Math.min(spare, Math.floor(lessons.length / 10)));
+  const examplesOf = (some: typeof lessons) => some.map(({ example }) => example);
+  const examples = examplesOf(lessons.slice(0, rows));
+  const languages = languagesAfter(
+    lessons.map(({ row }) => row),
+    base.source.languages,
+  );
+  const job = { base, baseName, recipe, pieces, languages, examples, heldOut: examplesOf(heldOut) };
+  const fitted = await fit(job, out, cache, runScript);
+  const writeCard = (scores?: string) =>
+    writeFile(join(out, 'README.md'), modelCard(job, names, fitted, scores));
+  await writeCard();
+  console.log(`Trained on ${fitted.posts} posts. Use it with --model ${out}`);
 
-  const scripts = join(MODELS_FOLDER, 'training');
-  const python = await lockedPython(join(cacheFolder(), 'python'), join(scripts, 'requirements.txt'));
-  await mkdir(out, { recursive: true });
-  await run(python, [join(scripts, 'fit.py'), work, join(out, ADAPTER_WEIGHTS)]);
+  if (!compare) return;
+  const scores = await compareModels(
+    out,
+    compare,
+    heldOut.slice(0, HELD_OUT).map(({ row }) => row),
+    codeOnly,
+  );
+  await writeCard(scores);
+  console.log(`\n${scores}`);
+}
 
-  const adapter: AdapterJson = { base: existsSync(base) ? resolve(base) : base, inputTokens, pieces };
-  await writeFile(join(out, ADAPTER_JSON), `${JSON.stringify(adapter)}\n`);
-  await rm(work, { recursive: true });
-  console.log(`Trained on ${examples.length} posts. Use it with --model ${out}`);
+function rowsOf(name: string): AsyncIterable<PostRow> {
+  return repoRows(name) ?? (isStackDump(name) ? readStackDump(name) : readRows(name, postRow));
 }

@@ -5,11 +5,14 @@ export interface Candidate {
   count: number;
 }
 
-/** Yields the `eligible` indexes of `candidates`, best first. The others are never chosen, but still vote. */
-export type Ranking = (candidates: Candidate[], eligible: number[]) => Generator<number>;
+/**
+ * Makes a picker, which on each call takes the best of the `open` indexes of `candidates`, given its earlier picks.
+ * Candidates that are never open still vote.
+ */
+export type Ranking = (candidates: Candidate[]) => (open: number[]) => number;
 
-/** Removes and returns the item with the highest score; the earliest wins a tie. */
-export function takeBest(items: number[], score: (item: number) => number): number {
+/** The item with the highest score; the earliest wins a tie. */
+export function highest(items: number[], score: (item: number) => number): number {
   const scores = items.map(score);
-  return items.splice(scores.indexOf(Math.max(...scores)), 1)[0]!;
+  return items[scores.indexOf(Math.max(...scores))]!;
 }

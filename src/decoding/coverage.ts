@@ -1,4 +1,4 @@
-import { type Candidate, takeBest } from './candidate.ts';
+import { highest, type Ranking } from './candidate.ts';
 import { ngrams, words } from './words.ts';
 
 const BIGRAM_WEIGHT = 0.5;
@@ -7,7 +7,7 @@ const BIGRAM_WEIGHT = 0.5;
  * Treats the samples as guesses at the title that the author would write, and each time takes the
  * candidate that most raises the expected best match: unigram F1 plus half of bigram F1.
  */
-export function* coverage(candidates: Candidate[], eligible: number[]): Generator<number> {
+export const coverage: Ranking = (candidates) => {
   const size = candidates.length;
   const tokens = candidates.map(({ text }) => words(text));
   const match = new Float32Array(size * size);
@@ -24,13 +24,12 @@ export function* coverage(candidates: Candidate[], eligible: number[]): Generato
     for (let j = 0; j < size; j++) sum += candidates[j]!.count * Math.max(0, match[i * size + j]! - best[j]!);
     return sum;
   }
-  const left = [...eligible];
-  while (left.length > 0) {
-    const chosen = takeBest(left, gain);
-    yield chosen;
+  return (open) => {
+    const chosen = highest(open, gain);
     for (let j = 0; j < size; j++) best[j] = Math.max(best[j]!, match[chosen * size + j]!);
-  }
-}
+    return chosen;
+  };
+};
 
 /** Adds the weighted F1 of every two sets of terms, visiting only the pairs that share one. */
 function addF1(match: Float32Array, titles: string[][], weight: number): void {

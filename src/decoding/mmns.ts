@@ -1,4 +1,4 @@
-import { type Candidate, takeBest } from './candidate.ts';
+import { highest, type Ranking } from './candidate.ts';
 import { ngrams, tally, words } from './words.ts';
 
 type Bag = Map<string, number>;
@@ -7,7 +7,7 @@ type Bag = Map<string, number>;
  * The paper's maximal marginal ranking (section 2.3): first the title whose bigrams are most frequent
  * on average, then each time the one with the least summed cosine to those chosen (equation 8).
  */
-export function* mmns(candidates: Candidate[], eligible: number[]): Generator<number> {
+export const mmns: Ranking = (candidates) => {
   const bigrams = candidates.map(({ text }) => ngrams(words(text), 2));
   const frequency: Bag = new Map();
   for (const [i, { count }] of candidates.entries()) {
@@ -18,13 +18,14 @@ export function* mmns(candidates: Candidate[], eligible: number[]): Generator<nu
 
   const bags = bigrams.map(tally);
   const relevance = new Float64Array(candidates.length);
-  const left = [...eligible];
-  while (left.length > 0) {
-    const chosen = takeBest(left, left.length === eligible.length ? meanFrequency : (i) => -relevance[i]!);
-    yield chosen;
-    for (const i of left) relevance[i]! += cosine(bags[i]!, bags[chosen]!);
-  }
-}
+  let isFirst = true;
+  return (open) => {
+    const chosen = highest(open, isFirst ? meanFrequency : (i) => -relevance[i]!);
+    isFirst = false;
+    for (const i of open) relevance[i]! += cosine(bags[i]!, bags[chosen]!);
+    return chosen;
+  };
+};
 
 function cosine(a: Bag, b: Bag): number {
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);

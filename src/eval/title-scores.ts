@@ -1,10 +1,13 @@
 import { words } from '../decoding/words.ts';
 import { smoothedBleu } from './bleu.ts';
 import { rougeL, rougeN } from './rouge.ts';
+import { markdownTable } from './table.ts';
 
 export const KS = [1, 3, 5];
 
-const METRICS: Record<string, (guess: string[], reference: string[]) => number> = {
+type Metric = (guess: string[], reference: string[]) => number;
+
+const METRICS: Record<string, Metric> = {
   'BLEUS-4': smoothedBleu,
   'ROUGE-1': (guess, reference) => rougeN(guess, reference, 1),
   'ROUGE-2': (guess, reference) => rougeN(guess, reference, 2),
@@ -32,7 +35,7 @@ export interface ScoreRow {
   scores: Record<string, Estimate>;
 }
 
-/** Every metric at every K, for each language and then for "all". Metric@K is the best of the first K titles. */
+/** Every metric at every K, for each language and then for "all". */
 export function scoreTitles(answers: Answer[]): ScoreRow[] {
   const languages = [...new Set(answers.flatMap(({ language }) => language ?? []))].sort();
   const groups = languages.map((name) => ({
@@ -42,13 +45,16 @@ export function scoreTitles(answers: Answer[]): ScoreRow[] {
   return [...groups, { name: 'all', members: answers }].flatMap(({ name, members }) =>
     KS.map((k) => {
       const scores = Object.entries(METRICS).map(([metric, score]) => {
-        const best = ({ titles, reference }: Answer) =>
-          100 * Math.max(0, ...titles.slice(0, k).map((title) => score(words(title), words(reference))));
-        return [metric, estimate(members.map(best))] as const;
+        return [metric, estimate(members.map((answer) => bestOf(answer, k, score)))] as const;
       });
       return { language: name, posts: members.length, k, scores: Object.fromEntries(scores) };
     }),
   );
+}
+
+/** Metric@K: the best of the first K titles, out of 100. */
+export function bestOf({ titles, reference }: Answer, k: number, metric: Metric): number {
+  return 100 * Math.max(0, ...titles.slice(0, k).map((title) => metric(words(title), words(reference))));
 }
 
 export function estimate(values: number[]): Estimate {
@@ -57,17 +63,35 @@ export function estimate(values: number[]): Estimate {
   return { mean, error: Math.sqrt(squares / Math.max(1, values.length - 1) / values.length) };
 }
 
-/** A Markdown table that also reads well in a terminal. */
+export function showEstimate({ mean, error }: Estimate): string {
+  return `${mean.toFixed(1)} ± ${error.toFixed(1)}`;
+}
+
 export function scoreTable(rows: ScoreRow[]): string {
-  const head = ['Language', 'Posts', 'K', ...Object.keys(METRICS)];
-  const body = rows.map(({ language, posts, k, scores }) => [
-    language,
-    String(posts),
-    String(k),
-    ...Object.values(scores).map(({ mean, error }) => `${mean.toFixed(1)} ± ${error.toFixed(1)}`),
-  ]);
-  const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column]!.length)));
-  return [head, widths.map((width) => '-'.repeat(width)), ...body]
-    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column]!)).join(' | ')} |`)
-    .join('\n');
+  return markdownTable(
+    ['Language', 'Posts', 'K', ...Object.keys(METRICS)],
+    rows.map(({ language, posts, k, scores }) => [
+      language,
+      String(posts),
+      String(k),
+      ...Object.values(scores).map(showEstimate),
+    ]),
+  );
+}
+
+/** ROUGE-L alone, with a column for each language. */
+export function methodTable(rows: (ScoreRow & { method: string })[]): string {
+  const languages = [...new Set(rows.map(({ language }) => language))];
+  const body = rows
+    .filter(({ language }) => language === 'all')
+    .map(({ method, k, scores }) => {
+      const same = rows.filter((row) => row.method === method && row.k === k && row.language !== 'all');
+      return [
+        method,
+        String(k),
+        ...same.map((row) => row.scores['ROUGE-L']!.mean.toFixed(1)),
+        showEstimate(scores['ROUGE-L']!),
+      ];
+    });
+  return markdownTable(['ROUGE-L', 'K', ...languages], body);
 }

@@ -7,8 +7,8 @@ import {
   type InferenceQueue,
   PRIORITIES,
   type Priority,
-  type Title,
   type TitleJob,
+  type Titles,
 } from './queue.ts';
 import type { Worker } from './worker-process.ts';
 
@@ -22,7 +22,7 @@ interface WaitingTitles {
   priority: Priority;
   left: AbortSignal | undefined;
   /** Set once it is in a batch. */
-  titles?: Promise<Title[]>;
+  titles?: Promise<Titles>;
 }
 
 /** An in-process priority queue that feeds one worker, and starts another if that one dies. */
@@ -43,7 +43,7 @@ export class LocalQueue implements InferenceQueue {
     return this.#ready;
   }
 
-  async titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Title[]> {
+  async titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Titles> {
     // Here, so that one empty post cannot fail a whole batch.
     requireContent(job.content);
     const entry: WaitingTitles = { job, priority, left };

@@ -2,14 +2,14 @@
 import type { Progress } from '../model/hub.ts';
 import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
-import type { Title, TitleJob } from './queue.ts';
+import type { TitleJob, Titles } from './queue.ts';
 
 export type WorkerSettings = ModelOptions & TitleOptions & { cacheFolder: string };
 
 export type Work = { type: 'titles'; jobs: TitleJob[] } | { type: 'embed'; texts: string[] };
 
 export interface Results {
-  titles: Title[][];
+  titles: Titles[];
   embed: Float32Array[];
 }
 

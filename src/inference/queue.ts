@@ -13,8 +13,11 @@ export interface TitleJob {
   seed?: number | undefined;
 }
 
-export interface Title {
-  text: string;
+export interface Titles {
+  /** Best first. */
+  titles: { text: string }[];
+  /** Why there are none, in a sentence for the post's author. */
+  declined?: string | undefined;
 }
 
 /** The queue holds as many jobs as it may. */
@@ -24,8 +27,8 @@ export class BusyError extends Error {
 
 /** Runs the models away from the caller's event loop. Jobs reject with InputError or BusyError, or on a fault. */
 export interface InferenceQueue {
-  /** Best first. A job whose caller has `left` by its turn is dropped. */
-  titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Title[]>;
+  /** A job whose caller has `left` by its turn is dropped. */
+  titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Titles>;
   /** A unit vector for each text. */
   embed(texts: string[], priority: Priority): Promise<Float32Array[]>;
   /** Vectors of different embedders cannot be compared. */

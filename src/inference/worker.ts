@@ -27,7 +27,10 @@ async function start(settings: WorkerSettings): Promise<WorkerInfo> {
   async function perform(work: Work): Promise<Results[keyof Results]> {
     if (work.type === 'embed') return embedder.embed(work.texts);
     const suggestions = await suggestTitles(model, work.jobs, settings);
-    return suggestions.map(({ titles }) => titles.map(({ text }) => ({ text })));
+    return suggestions.map(({ titles, declined }) => ({
+      titles: titles.map(({ text }) => ({ text })),
+      declined,
+    }));
   }
   process.on('message', (work: Work) => answer(perform(work)));
   return { device: model.device, batch: batchSize(model.device, settings.samples) };

@@ -17,6 +17,8 @@ export interface ConfigJson {
   eos_token_id?: number;
   /** Ours: the input budget that an exported model was trained with. */
   titlesmith_input_tokens?: number;
+  /** Ours: the languages that it was trained on. */
+  titlesmith_languages?: string[];
 }
 
 export interface T5Config {

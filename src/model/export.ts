@@ -9,16 +9,22 @@ export async function exportModel(source: ModelSource, folder: string): Promise<
   await mkdir(folder, { recursive: true });
   const weights = new Weights(source);
   writeSafetensors(join(folder, BASE_WEIGHTS), weights.shapes(), (name) => weights.read(name));
+  await writeModelFiles(source, folder);
+}
 
+/** All of a whole model's folder but its weights. */
+export async function writeModelFiles(source: ModelSource, folder: string): Promise<void> {
   const { tokenizerJson } = source;
   const special = (...names: string[]) =>
     tokenizerJson.added_tokens.find(({ content }) => names.includes(content))?.content;
   // Added to the text: parsing and writing it again would turn 1.0 into 1, which transformers refuses.
   const config = await readFile(join(source.baseFolder, 'config.json'), 'utf8');
-  await writeFile(
-    join(folder, 'config.json'),
-    config.replace(/\s*}\s*$/, `,\n  "titlesmith_input_tokens": ${source.inputTokens}\n}\n`),
-  );
+  const ours = JSON.stringify({
+    titlesmith_input_tokens: source.inputTokens,
+    titlesmith_languages: source.languages,
+  });
+  const theirs = config.replace(/,\s*"titlesmith_\w+":\s*(?:\d+|\[[^\]]*\])/g, '');
+  await writeFile(join(folder, 'config.json'), theirs.replace(/\s*}\s*$/, `,\n  ${ours.slice(1, -1)}\n}\n`));
   const files = {
     'generation_config.json': {
       decoder_start_token_id: source.config.startToken,

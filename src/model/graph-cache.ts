@@ -8,7 +8,7 @@ import { ADAPTER_WEIGHTS, BASE_WEIGHTS, type ModelSource } from './source.ts';
 import type { Variant } from './variant.ts';
 
 /** Raise it with every change to what graph/ writes, or old graphs stay in use. */
-const GRAPH_FORMAT = 2;
+const GRAPH_FORMAT = 3;
 
 export interface Graphs {
   folder: string;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { type InferenceSession, Tensor } from 'onnxruntime-node';
+import { type NucleusShape, nucleusInputs } from './nucleus-shape.ts';
 import { openSession, postTensors, type Runtime } from './session.ts';
 
-export interface LoopSampling {
+export interface LoopSampling extends NucleusShape {
   samples: number;
-  topP: number;
   maxTokens: number;
 }
 
@@ -20,7 +20,7 @@ export class LoopEngine {
 
   /** Tokens by post and sample; what follows a sample's first end token means nothing. Each post draws from its own `randoms`. */
   async sample(posts: number[][], randoms: (() => number)[], sampling: LoopSampling): Promise<number[][][]> {
-    const { samples, topP, maxTokens } = sampling;
+    const { samples, maxTokens } = sampling;
     const rows = posts.length * samples;
     const uniforms = new Float32Array(maxTokens * rows).map((_, at) =>
       randoms[Math.floor((at % rows) / samples)]!(),
@@ -28,7 +28,7 @@ export class LoopEngine {
     const { tokens } = await this.session.run({
       ...postTensors(posts),
       uniforms: new Tensor(uniforms, [maxTokens, posts.length, samples]),
-      top_p: new Tensor(Float32Array.of(topP), []),
+      ...nucleusInputs(sampling),
     });
     const drawn = tokens!.data as Int32Array; // [steps, posts, samples]
     const sampleAt = (row: number) =>

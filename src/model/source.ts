@@ -14,6 +14,8 @@ export interface AdapterJson {
   /** A hub name or a folder; one that starts with a dot is relative to the adapter. */
   base: string;
   inputTokens: number;
+  /** ISO 639-3 codes. A model that names none is given posts in any language. */
+  languages?: string[] | undefined;
   pieces: NewPiece[];
 }
 
@@ -25,6 +27,7 @@ export interface ModelSource {
   /** Parsed anew each time it is read. */
   readonly tokenizerJson: TokenizerJson;
   inputTokens: number;
+  languages: string[] | undefined;
 }
 
 /** `name` is an adapter's folder, or a whole model's folder or hub name. Downloads what is missing. */
@@ -54,6 +57,7 @@ export async function findModel(name: string, cache: Cache): Promise<ModelSource
       return withPieces(parseJson(tokenizerBytes, join(baseFolder, 'tokenizer.json')), adapter?.pieces ?? []);
     },
     inputTokens: adapter?.inputTokens ?? configJson.titlesmith_input_tokens ?? DEFAULT_INPUT_TOKENS,
+    languages: adapter ? adapter.languages : configJson.titlesmith_languages,
   };
 }
 

@@ -4,6 +4,7 @@ import type { T5Config } from './config.ts';
 import { discard } from './discard.ts';
 import type { Embeddings } from './embeddings.ts';
 import { LIKELY_OUTPUTS, type LikelyTokens, readLikelyTokens } from './likely-tokens.ts';
+import { type NucleusShape, nucleusInputs } from './nucleus-shape.ts';
 
 /** `token` follows the row that had index `parent` in the same post one step ago. */
 export interface Row {
@@ -28,8 +29,8 @@ export class Stepper {
   ) {}
 
   /** For each row, some tokens among which is its whole nucleus. */
-  async likelyTokens(posts: Row[][], topP: number): Promise<LikelyTokens[][]> {
-    const { results, width } = await this.#step(posts, topP, LIKELY_OUTPUTS);
+  async likelyTokens(posts: Row[][], shape: NucleusShape): Promise<LikelyTokens[][]> {
+    const { results, width } = await this.#step(posts, shape, LIKELY_OUTPUTS);
     const rows = readLikelyTokens(results, this.config.vocabSize);
     discard(LIKELY_OUTPUTS.map((name) => results[name]!));
     return byPost(posts, width, (at) => rows[at]!);
@@ -38,14 +39,14 @@ export class Stepper {
   /** For each row, the score of every token. */
   async logits(posts: Row[][]): Promise<Float32Array[][]> {
     const { vocabSize } = this.config;
-    const { results, width } = await this.#step(posts, 0, ['logits']);
+    const { results, width } = await this.#step(posts, { topP: 0, temperature: 1 }, ['logits']);
     const logits = results.logits!.data as Float32Array; // [posts, width, vocabulary]
     return byPost(posts, width, (at) => logits.subarray(at * vocabSize, (at + 1) * vocabSize));
   }
 
   async #step(
     posts: Row[][],
-    topP: number,
+    shape: NucleusShape,
     outputs: string[],
   ): Promise<{ results: Record<string, Tensor>; width: number }> {
     const { heads } = this.config;
@@ -71,7 +72,7 @@ export class Stepper {
         ...this.cache.tables,
         embedded,
         paths: new Tensor(paths, [tokens.length, heads, steps]),
-        top_p: new Tensor(Float32Array.of(topP), []),
+        ...nucleusInputs(shape),
       },
       [...outputs, ...tables.map((name) => `next_${name}`)],
     );

@@ -4,7 +4,7 @@ export interface TokenizerJson {
   added_tokens: { id: number; content: string; special: boolean }[];
   normalizer: object | null;
   post_processor: { type: string; cls?: [string, number] } | null;
-  model: { type?: string; vocab: [piece: string, score: number][] | Record<string, number> };
+  model: { type?: string; unk_id?: number; vocab: [piece: string, score: number][] | Record<string, number> };
 }
 
 export interface NewPiece {
@@ -16,6 +16,7 @@ export interface NewPiece {
 
 /** SentencePiece turns a line break into a space, so it becomes this first. */
 export const LINE_BREAK = '↵';
+export const SENTINEL = '<extra_id_';
 const WORD_START = '▁';
 /** About that of other punctuation. */
 const SCORE = -8;
@@ -36,7 +37,7 @@ const PIECES_LIKE = [
 export function missingPieces({ model: { vocab } }: TokenizerJson): NewPiece[] {
   if (!Array.isArray(vocab)) return [];
   const ids = new Map(vocab.map(([piece], id) => [piece, id]));
-  const spare = [...ids].filter(([piece]) => piece.startsWith('<extra_id_')).map(([, id]) => id);
+  const spare = [...ids].filter(([piece]) => piece.startsWith(SENTINEL)).map(([, id]) => id);
   return PIECES_LIKE.filter(([piece]) => !ids.has(piece))
     .slice(0, spare.length)
     .map(([piece, like], i) => ({

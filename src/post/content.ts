@@ -18,6 +18,10 @@ export function isEmpty(content: Content): boolean {
   return !/[\p{L}\p{N}]/u.test(content.prose) && content.code.length === 0;
 }
 
+export function wholeText({ prose, code }: Content): string {
+  return [prose, ...code].join('\n');
+}
+
 export function requireContent(content: Content): Content {
   if (isEmpty(content)) throw new InputError('The post has no text or code to make a title from.');
   return content;

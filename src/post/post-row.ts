@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Content, PostKind } from './content.ts';
+import { readHtml } from './html.ts';
 import { readMarkdown } from './markdown.ts';
 
 const text = z.string().nullish();
@@ -12,20 +13,25 @@ export const postRow = z
     code: text,
     title: text,
     repo: text,
+    number: z.unknown().optional(),
     language: text,
     tags: z.array(z.string()).nullish(),
     score: z.number().nullish(),
+    accepted: z.unknown().optional(),
+    closed: z.unknown().optional(),
   })
   .refine((row) => [row.body, row.prose, row.code].some((field) => field !== undefined), {
     error: 'a row needs "body", or "prose" and "code"',
   });
-export type PostRow = z.infer<typeof postRow>;
+/** A Stack Exchange dump's rows have `html` instead. */
+export type PostRow = z.infer<typeof postRow> & { html?: string };
 
-export function rowContent({ body, prose, code }: PostRow): Content {
+export function rowContent({ body, html, prose, code }: PostRow): Content {
+  if (html) return readHtml(html);
   if (body) return readMarkdown(body);
   return { prose: prose ?? '', code: code?.trim() ? [code] : [] };
 }
 
 export function rowKind(row: PostRow): PostKind {
-  return row.repo ? 'issue' : 'question';
+  return row.repo || row.number ? 'issue' : 'question';
 }

@@ -1,9 +1,10 @@
 import { InputError } from '../post/content.ts';
 import type { Link } from '../post/post.ts';
+import { contentWords } from '../post/words.ts';
 import type { PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
+import { dot } from './dot.ts';
 import { VectorCache } from './vector-cache.ts';
-import { contentWords } from './words.ts';
 
 /**
  * The least cosine of a link that is shown. Z-scores only order the links: some post tops every
@@ -11,7 +12,7 @@ import { contentWords } from './words.ts';
  */
 export const CUT_OFF = { unasked: 0.7, asked: 0.6 };
 
-const MAX_LINKS = 3;
+export const MAX_LINKS = 3;
 const MAX_QUERY_WORDS = 48;
 const EMBEDDING_WEIGHT = 2;
 
@@ -36,7 +37,7 @@ export class Search {
   }
 
   /** Best first. */
-  links(query: Query): Link[] {
+  links(query: Query, count = MAX_LINKS): Link[] {
     const candidates = this.#candidates(query);
     const wordScore = zScorer(candidates.map(({ bm25 }) => bm25));
     const vectorScore = zScorer(candidates.map(({ similarity }) => similarity));
@@ -55,7 +56,7 @@ export class Search {
       // Two collections may hold the same post.
       if (!post || links.some(({ url }) => url === post.url)) continue;
       links.push({ title: post.title, url: post.url, state: post.state, score, similarity });
-      if (links.length === MAX_LINKS) break;
+      if (links.length === count) break;
     }
     return links;
   }
@@ -95,12 +96,6 @@ export function unknownCollection(name: string, known: string[]): InputError {
   const advice =
     known.length > 0 ? `the collections are ${known.join(', ')}` : '"titlesmith import" makes one';
   return new InputError(`There is no collection named ${JSON.stringify(name)}; ${advice}.`);
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
 }
 
 function zScorer(values: number[]): (value: number) => number {

@@ -12,7 +12,7 @@ export class Database {
   readonly #statements = new Map<string, Libsql.Statement<[Parameters]>>();
 
   /** Throws an error with the code SQLITE_NOTADB if the key is wrong. */
-  constructor(path: string, key: string) {
+  constructor(path: string, key: string | undefined) {
     // The cipher is part of the file format, so it is not left to libsql's default.
     const options = { encryptionCipher: 'aes256cbc', encryptionKey: key, timeout: BUSY_TIMEOUT_MS };
     this.#connection = new Libsql(path, options);

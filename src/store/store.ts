@@ -37,6 +37,15 @@ export function openStore(location: StoreLocation): Store {
       `The store ${location.path} has format ${format} and this Titlesmith reads up to ${FORMAT}; upgrade Titlesmith.`,
     );
   }
+  return storeOn(database);
+}
+
+/** An empty store that never touches the disk. */
+export function openMemoryStore(): Store {
+  return storeOn(new Database(':memory:', undefined));
+}
+
+function storeOn(database: Database): Store {
   migrate(database);
   return {
     collections: new Collections(database),

@@ -1,20 +1,43 @@
 import type { Candidate, Ranking } from '../decoding/candidate.ts';
 import { words } from '../decoding/words.ts';
+import { type Content, wholeText } from '../post/content.ts';
+import { specificWords, stem } from '../post/words.ts';
+import { PostNames } from './names.ts';
 import { isFlawed, tidy } from './tidy.ts';
 
 export interface DecodedSample extends Candidate {
   ended: boolean;
 }
 
-/** The best `count` titles. Cut-off and flawed samples vote like the rest, but are offered only if there is nothing else. */
-export function chooseTitles(samples: DecodedSample[], ranking: Ranking, count: number): Candidate[] {
-  const candidates = mergeSpellings(samples);
-  const all = [...candidates.keys()];
-  const sound = all.filter((i) => candidates[i]!.ended && !isFlawed(candidates[i]!.text));
+/** Two titles say the same if they share this much of their specific words. */
+const SAME = 0.7;
+
+/** The best `count` titles that a person would accept, and that differ. The other samples still vote. */
+export function chooseTitles(
+  samples: DecodedSample[],
+  post: Content,
+  ranking: Ranking,
+  count: number,
+): Candidate[] {
+  const names = new PostNames(wholeText(post));
+  const isSound = (text: string) =>
+    !isFlawed(text) && specificWords(text).length > 0 && names.invented(text).length === 0;
+  const soundIn = (all: DecodedSample[]) =>
+    [...all.keys()].filter((i) => all[i]!.ended && isSound(all[i]!.text));
+  let candidates = mergeSpellings(samples);
+  let open = soundIn(candidates);
+  if (open.length === 0) {
+    candidates = mergeSpellings(candidates.map((each) => soundBeginning(each, isSound)));
+    open = soundIn(candidates);
+  }
+
+  const pick = ranking(candidates);
+  const stems = candidates.map(({ text }) => new Set(specificWords(text).map(stem)));
   const titles: Candidate[] = [];
-  for (const i of ranking(candidates, sound.length > 0 ? sound : all)) {
-    const { text, count: votes } = candidates[i]!;
-    if (titles.push({ text, count: votes }) === count) break;
+  while (open.length > 0 && titles.length < count) {
+    const chosen = pick(open);
+    titles.push({ text: candidates[chosen]!.text, count: candidates[chosen]!.count });
+    open = open.filter((i) => overlap(stems[i]!, stems[chosen]!) < SAME);
   }
   return titles;
 }
@@ -32,4 +55,15 @@ function mergeSpellings(samples: DecodedSample[]): DecodedSample[] {
     } else if (key) merged.set(key, { ...sample, text });
   }
   return [...merged.values()];
+}
+
+/** A sample that goes wrong has usually said its piece by then. The last word may be half written. */
+function soundBeginning({ text, count }: Candidate, isSound: (text: string) => boolean): DecodedSample {
+  const beginnings = [...text.matchAll(/ /g)].map(({ index }) => text.slice(0, index));
+  return { text: beginnings.findLast(isSound) ?? '', count, ended: true };
+}
+
+function overlap(a: Set<string>, b: Set<string>): number {
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return shared / (a.size + b.size - shared);
 }

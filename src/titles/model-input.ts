@@ -1,7 +1,8 @@
+import type { Loans } from '../model/tokenizer.ts';
 import type { Content, PostKind } from '../post/content.ts';
 
 export interface InputTokenizer {
-  encode(text: string): number[];
+  encode(text: string, loans?: Loans): number[];
   readonly opening: number[];
   readonly end: number;
 }
@@ -46,6 +47,7 @@ export function modelInput(
   kind: PostKind,
   tokenizer: InputTokenizer,
   budget: number,
+  loans: Loans = [],
 ): number[] {
   const sentences = sentencePieces(content.prose);
   const lines = linePieces(content.code);
@@ -62,7 +64,7 @@ export function modelInput(
   const code = kept(lines).map(({ text, block }, i, all) =>
     i === 0 ? ` code: ${text}` : (block === all[i - 1]!.block ? '\n' : NEXT_BLOCK) + text,
   );
-  const ids = tokenizer.encode([`${kind}:`, ...prose, ...code].join(''));
+  const ids = tokenizer.encode([`${kind}:`, ...prose, ...code].join(''), loans);
   return [...tokenizer.opening, ...ids.slice(0, room), tokenizer.end];
 }
 

@@ -21,6 +21,7 @@ export interface Model {
   config: T5Config;
   tokenizer: Tokenizer;
   inputTokens: number;
+  languages: string[] | undefined;
   engine: Engine;
   twin?: Twin | undefined;
   device: Device;
@@ -30,7 +31,7 @@ export async function loadModel(options: ModelOptions, cache: Cache): Promise<Mo
   const { threads, precision } = options;
   const device = await findDevice(options.device, cache);
   const source = await findModel(options.model, cache);
-  const { config, inputTokens } = source;
+  const { config, inputTokens, languages } = source;
   const { variant } = DEVICES[device];
   const graphs = await cachedGraphs(source, device === 'cpu' ? { ...variant, precision } : variant, cache);
 
@@ -41,5 +42,10 @@ export async function loadModel(options: ModelOptions, cache: Cache): Promise<Mo
     openEngine(graphs, { device, threads }, half || threads),
     new Tokenizer(source.tokenizerJson, config.endToken),
   ]);
-  return { config, tokenizer, inputTokens, engine, twin, device };
+  return { config, tokenizer, inputTokens, languages, engine, twin, device };
+}
+
+export async function closeModel({ engine, twin }: Model): Promise<void> {
+  await twin?.close();
+  await engine.close();
 }

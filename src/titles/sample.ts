@@ -9,11 +9,11 @@ export async function sample(
   { engine, twin, config }: Pick<Model, 'engine' | 'twin' | 'config'>,
   inputs: number[][],
   randoms: Random[],
-  { samples, topP }: SampleOptions,
+  { samples, topP, temperature }: SampleOptions,
   maxTokens = MAX_TITLE_TOKENS,
 ): Promise<Sample[][]> {
   const { startToken, endToken } = config;
-  const options = { samples, topP, maxTokens, startToken, endToken };
+  const options = { samples, topP, temperature, maxTokens, startToken, endToken };
   if (engine.kind === 'loop') {
     const drawn = await engine.sample(inputs, randoms, options);
     return drawn.map((rows) => rows.map((tokens) => upToEnd(tokens, endToken)));

@@ -2,8 +2,10 @@ import type { Candidate } from '../decoding/candidate.ts';
 import type { Sample } from '../decoding/prefix-tree.ts';
 import { seededRandom } from '../decoding/random.ts';
 import { RANKINGS, type RankingName } from '../decoding/rankings.ts';
+import type { Loans } from '../model/tokenizer.ts';
 import { type Content, type PostKind, requireContent } from '../post/content.ts';
-import { chooseTitles } from './choose.ts';
+import { chooseTitles, type DecodedSample } from './choose.ts';
+import { reasonToDecline, TOO_LITTLE } from './decline.ts';
 import type { Model } from './model.ts';
 import { modelInput } from './model-input.ts';
 import { sample } from './sample.ts';
@@ -24,12 +26,11 @@ export interface Suggestion {
   /** Best first. */
   titles: Candidate[];
   inputIds: number[];
-  samples: Sample[];
+  loans: Loans;
+  samples: (Sample & DecodedSample)[];
   /** Why there are no titles, in a sentence for the author. */
-  declined?: string;
+  declined?: string | undefined;
 }
-
-const SAMPLED_CHARACTERS = 300;
 
 /** Titles for each request. Give it at most the device's `batchSize` of them. */
 export async function suggestTitles(
@@ -38,33 +39,24 @@ export async function suggestTitles(
   options: TitleOptions,
 ): Promise<Suggestion[]> {
   const { tokenizer, inputTokens } = model;
-  const readable = requests.filter(({ content }) => canRead(requireContent(content), tokenizer));
-  const inputs = readable.map(({ content, kind }) => modelInput(content, kind, tokenizer, inputTokens));
-  const randoms = readable.map(({ seed }) => seededRandom(seed ?? 0));
-  const samples = readable.length > 0 ? await sample(model, inputs, randoms, options) : [];
-  return requests.map((request) => {
-    const i = readable.indexOf(request);
-    if (i < 0) return declined('The post is in a script that the model cannot read.');
-    const decoded = samples[i]!.map(({ tokens, count, ended }) => ({
-      text: tokenizer.decode(tokens),
-      count,
-      ended,
-    }));
-    return {
-      titles: chooseTitles(decoded, RANKINGS[options.ranking], request.count),
-      inputIds: inputs[i]!,
-      samples: samples[i]!,
-    };
+  const reasons = requests.map(({ content }) => reasonToDecline(requireContent(content), model));
+  const accepted = requests.filter((_, i) => !reasons[i]);
+  const loans = accepted.map((): Loans => []);
+  const inputs = accepted.map(({ content, kind }, i) =>
+    modelInput(content, kind, tokenizer, inputTokens, loans[i]),
+  );
+  const randoms = accepted.map(({ seed }) => seededRandom(seed ?? 0));
+  const drawn = accepted.length > 0 ? await sample(model, inputs, randoms, options) : [];
+  return requests.map((request, place) => {
+    const i = accepted.indexOf(request);
+    if (i < 0) return declined(reasons[place]!);
+    const samples = drawn[i]!.map((each) => ({ ...each, text: tokenizer.decode(each.tokens, loans[i]) }));
+    const titles = chooseTitles(samples, request.content, RANKINGS[options.ranking], request.count);
+    const suggestion = { titles, inputIds: inputs[i]!, loans: loans[i]!, samples };
+    return titles.length > 0 ? suggestion : { ...suggestion, declined: TOO_LITTLE };
   });
 }
 
 export function declined(reason: string): Suggestion {
-  return { titles: [], inputIds: [], samples: [], declined: reason };
-}
-
-/** The tokenizer drops letters that it lacks. With most of them gone, a title would be invented. */
-function canRead({ prose, code }: Content, tokenizer: Model['tokenizer']): boolean {
-  const letters = (text: string) => text.match(/\p{L}/gu)?.length ?? 0;
-  const start = `${prose.slice(0, SAMPLED_CHARACTERS)} ${code.join(' ').slice(0, SAMPLED_CHARACTERS)}`;
-  return letters(tokenizer.decode(tokenizer.encode(start))) >= letters(start) / 2;
+  return { titles: [], inputIds: [], loans: [], samples: [], declined: reason };
 }

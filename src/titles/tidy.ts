@@ -6,21 +6,24 @@ const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const SMALL_WORDS = new Set(
   'a an the to of in on for with and or is from by as it i not at how when using'.split(' '),
 );
+/** Only a question may end in a preposition: "What is this for?" */
+const BROKEN_OFF =
+  /(?:[,:;=&|/\\]| -|\.\.\.|…| (?:a|an|the|and|or|but|when|because|my|your|than)\??| (?:to|of|in|on|for|with|from|by|as|at|is|are|not|that|if|into|using))$/;
 
 export function tidy(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
 
-/** Whether a person would wince at it: too long, stuttering, or with a bracket or quote left open. */
+/** Whether a person would wince at it: too long, stuttering, broken off, or with a bracket or quote left open. */
 export function isFlawed(title: string): boolean {
-  return title.length > MAX_LENGTH || stutters(title) || !isBalanced(title);
+  return title.length > MAX_LENGTH || stutters(title) || BROKEN_OFF.test(title) || !isBalanced(title);
 }
 
 /**
  * A word twice in a row, a word that carries meaning twice in four, or a pair of words twice anywhere.
  * A version counts as part of its name, as in "Vue 2 to Vue 3", and "side by side" and "another table" as one word.
  */
-function stutters(title: string): boolean {
+export function stutters(title: string): boolean {
   const tokens = title
     .toLowerCase()
     .replace(/ (?=v?\d)| by |(?<= another) /g, '_')

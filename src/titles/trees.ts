@@ -1,10 +1,10 @@
 import { type Grammar, type Sample, sampleTrees } from '../decoding/prefix-tree.ts';
 import type { Random } from '../decoding/random.ts';
+import type { NucleusShape } from '../model/nucleus-shape.ts';
 import type { Stepper } from '../model/stepper.ts';
 
-export interface SampleOptions {
+export interface SampleOptions extends NucleusShape {
   samples: number;
-  topP: number;
 }
 
 export type TreeOptions = SampleOptions & Grammar;
@@ -13,5 +13,5 @@ export type TreeOptions = SampleOptions & Grammar;
 export function growTrees(stepper: Stepper, randoms: Random[], options: TreeOptions): Promise<Sample[][]> {
   const { samples, topP } = options;
   const samplings = randoms.map((random) => ({ samples, topP, random }));
-  return sampleTrees((trees) => stepper.likelyTokens(trees, topP), samplings, options);
+  return sampleTrees((trees) => stepper.likelyTokens(trees, options), samplings, options);
 }

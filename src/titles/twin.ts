@@ -50,6 +50,10 @@ export class Twin {
     return this.#answer();
   }
 
+  async close(): Promise<void> {
+    await this.thread.removeAllListeners('exit').terminate();
+  }
+
   /** The thread keeps the process alive only while it is waited for. */
   async #answer(): Promise<Sample[][]> {
     this.thread.ref();

@@ -1,8 +1,12 @@
 import type { Random } from '../decoding/random.ts';
+import type { Loans } from '../model/tokenizer.ts';
 import { isEmpty } from '../post/content.ts';
 import { type PostRow, rowContent, rowKind } from '../post/post-row.ts';
 import { MAX_TITLE_TOKENS } from '../titles/limits.ts';
 import { type InputTokenizer, modelInput } from '../titles/model-input.ts';
+import { PostNames } from '../titles/names.ts';
+import { isFlawed } from '../titles/tidy.ts';
+import { cleanTitle } from './clean-title.ts';
 
 export interface Example {
   input: number[];
@@ -10,49 +14,41 @@ export interface Example {
 }
 
 export interface ExampleOptions {
-  tokenizer: InputTokenizer;
-  inputTokens: number;
+  tokenizer: InputTokenizer & { decode(ids: number[], loans: Loans): string };
+  /** The least and the most tokens that a post is cut to. Short inputs are faster to learn from. */
+  budgets: [number, number];
   /** How many of the posts with code lose their prose, since people also ask with a bare snippet. */
   codeOnlyShare: number;
+  /** The paper's task: every post loses its prose, and titles are taken as they are. */
+  codeOnly?: boolean | undefined;
   random: Random;
 }
 
-const MIN_TITLE_WORDS = 3;
-/** "[Bug]", "cmd/go:" and the like belong to one tracker's habits, not to the title. */
-const TRACKER_PREFIX =
-  /^(?:\[[^\]]{1,30}\]:?\s*|[\w./,-]{1,40}(?:, [\w./-]+)*:\s+(?<!(?:Error|Exception):\s+))+/;
-const STATUS_SUFFIX = /\s*\[(?:duplicate|closed|on hold)\]$/i;
-
-export function cleanTitle(row: PostRow): string {
-  const title = (row.title ?? '').replace(STATUS_SUFFIX, '').replaceAll('`', '').trim();
-  return row.repo ? title.replace(TRACKER_PREFIX, '') : title;
-}
+const MIN_TITLE_WORDS = 4;
 
 /** What the model learns from one row, or nothing if the row would teach it badly. */
 export function toExample(row: PostRow, options: ExampleOptions): Example | undefined {
-  const { tokenizer, inputTokens, codeOnlyShare, random } = options;
+  const { tokenizer, budgets, codeOnlyShare, codeOnly, random } = options;
   const title = cleanTitle(row);
-  const labels = [...tokenizer.encode(title), tokenizer.end];
-  if (title.split(/\s+/).length < MIN_TITLE_WORDS || labels.length > MAX_TITLE_TOKENS) return undefined;
+  if (!title || (!codeOnly && (title.split(/\s+/).length < MIN_TITLE_WORDS || isFlawed(title))))
+    return undefined;
   const content = rowContent(row);
+  if (codeOnly || (content.code.length > 0 && random() < codeOnlyShare)) content.prose = '';
   if (isEmpty(content)) return undefined;
-  if (content.code.length > 0 && random() < codeOnlyShare) content.prose = '';
-  return { input: modelInput(content, rowKind(row), tokenizer, inputTokens), labels };
+
+  // Squared, so that most rows are near the cheap end and a few show the model its full length.
+  const budget = Math.round(budgets[0] + random() ** 2 * (budgets[1] - budgets[0]));
+  const loans: Loans = [];
+  const input = modelInput(content, rowKind(row), tokenizer, budget, loans);
+  const lent = loans.length;
+  const labels = [...tokenizer.encode(title, loans), tokenizer.end];
+  if (labels.length > MAX_TITLE_TOKENS || loans.length > lent) return undefined;
+  return codeOnly || followsFrom(title, tokenizer.decode(input, loans)) ? { input, labels } : undefined;
 }
 
-/**
- * Shuffles rows so that well-scored ones and rare topics tend to come first. A run takes as many as
- * it has time for from the front.
- */
-export function orderRows(rows: PostRow[], random: Random): PostRow[] {
-  const topic = (row: PostRow) => row.repo ?? row.tags?.slice(0, 2).join(' ') ?? '';
-  const sizes = new Map<string, number>();
-  for (const row of rows) sizes.set(topic(row), (sizes.get(topic(row)) ?? 0) + 1);
-  const weight = (row: PostRow) =>
-    Math.min(Math.max((row.score ?? 0) + 1, 0.1), 4) / Math.sqrt(sizes.get(topic(row))!);
-  // Sorting by exponential draws is weighted sampling without replacement.
-  return rows
-    .map((row) => ({ row, key: -Math.log(1 - random()) / weight(row) }))
-    .sort((a, b) => a.key - b.key)
-    .map(({ row }) => row);
+/** A title that names what the model was not shown, or shares no word with it, teaches it to invent. */
+function followsFrom(title: string, shown: string): boolean {
+  const text = shown.toLowerCase();
+  const stems = title.toLowerCase().match(/(?<!\p{L})\p{L}{4,5}/gu) ?? [];
+  return stems.some((stem) => text.includes(stem)) && new PostNames(shown).invented(title).length === 0;
 }

@@ -1,38 +1,42 @@
 import { InputError } from '../post/content.ts';
-import { type PostRow, postRow } from '../post/post-row.ts';
-import { readRows } from '../post/rows.ts';
-import { type Example, type ExampleOptions, orderRows, toExample } from './examples.ts';
+import type { PostRow } from '../post/post-row.ts';
+import { type Example, type ExampleOptions, toExample } from './examples.ts';
+import { orderRows } from './order.ts';
 
-/** Up to `count` examples, taken from the files in turn so that each has an equal share. */
-export async function prepareExamples(
-  files: string[],
-  count: number,
-  options: ExampleOptions,
-): Promise<Example[]> {
-  const sources: Iterator<Example>[] = [];
-  for (const file of files) {
-    const rows: PostRow[] = [];
-    for await (const row of readRows(file, postRow)) rows.push(row);
-    sources.push(usable(orderRows(rows, options.random), options));
-  }
-  const examples: Example[] = [];
-  while (sources.length > 0 && examples.length < count) {
-    const source = sources.shift()!;
-    const next = source.next();
-    if (next.done) continue;
-    examples.push(next.value);
-    sources.push(source);
-  }
-  if (examples.length === 0)
-    throw new InputError('No row has both a post and a title of three words or more.');
-  return examples;
+export interface Source {
+  rows: PostRow[];
+  /** Its part of the examples, relative to the other sources'. */
+  share: number;
 }
 
-function* usable(rows: PostRow[], options: ExampleOptions): Generator<Example> {
+export interface Lesson {
+  row: PostRow;
+  example: Example;
+}
+
+/** Up to `count` lessons, mixed so that every stretch of them gives each source its share. */
+export function prepareLessons(sources: Source[], count: number, options: ExampleOptions): Lesson[] {
+  const open = sources.map(({ rows, share }) => ({
+    lessons: usable(orderRows(rows, options.random), options),
+    share,
+    due: 0,
+  }));
+  const lessons: Lesson[] = [];
+  while (open.length > 0 && lessons.length < count) {
+    const source = open.reduce((a, b) => (b.due < a.due ? b : a));
+    const next = source.lessons.next();
+    if (next.done) open.splice(open.indexOf(source), 1);
+    else lessons.push(next.value);
+    source.due += 1 / source.share;
+  }
+  return lessons;
+}
+
+function* usable(rows: PostRow[], options: ExampleOptions): Generator<Lesson> {
   for (const row of rows) {
     try {
       const example = toExample(row, options);
-      if (example) yield example;
+      if (example) yield { row, example };
     } catch (error) {
       // A post that the bot would refuse is no lesson.
       if (!(error instanceof InputError)) throw error;

@@ -5,6 +5,19 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const WINDOWS = process.platform === 'win32';
+/** Else glibc hands each large tensor back to the system, and pays for fresh pages at every step. */
+const KEEP_MEMORY = { MALLOC_MMAP_THRESHOLD_: String(2 ** 31), MALLOC_TRIM_THRESHOLD_: String(2 ** 34) };
+
+export type RunScript = (script: string, ...args: string[]) => Promise<void>;
+
+/** Runs the scripts in `folder`, in the virtual environment `venv`, which the first one sets up. */
+export function scriptRunner(folder: string, venv: string): RunScript {
+  let python: Promise<string> | undefined;
+  return async (script, ...args) => {
+    python ??= lockedPython(venv, join(folder, 'requirements.txt'));
+    await run(await python, [join(folder, script), ...args]);
+  };
+}
 
 /** Makes the virtual environment `folder` hold exactly the locked `requirements`; returns its Python. */
 export async function lockedPython(folder: string, requirements: string): Promise<string> {
@@ -22,7 +35,10 @@ export async function lockedPython(folder: string, requirements: string): Promis
 
 /** Runs a program with all its output on our stderr. */
 export async function run(program: string, args: string[]): Promise<void> {
-  const child = spawn(program, args, { stdio: ['ignore', process.stderr, process.stderr] });
+  const child = spawn(program, args, {
+    env: { ...KEEP_MEMORY, ...process.env },
+    stdio: ['ignore', process.stderr, process.stderr],
+  });
   const [code, signal] = await once(child, 'exit').catch(() => {
     throw new Error(`Could not start ${program}; training needs Python 3.11 or later with its venv module.`);
   });

@@ -63,7 +63,7 @@ describe('asked', () => {
 
   test.each([
     ['an empty post', '<@1> ?', undefined, NOTICES.empty],
-    ['a post that gives no title', 'it is', undefined, NOTICES.noTitles],
+    ['a post that gives no title', 'it is', undefined, 'Too little.'],
     ['a full queue', BODY, new BusyError('full'), NOTICES.busy],
     ['a fault', BODY, new Error('worker died'), NOTICES.failed],
   ])('it answers despite %s', async (_, body, error, notice) => {

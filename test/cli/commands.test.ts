@@ -46,7 +46,7 @@ describe('suggest', () => {
   test('--batch answers every row in order, a declined one too', () => {
     writeFileSync(
       join(cwd, 'rows.gz'),
-      gzipSync(jsonLines([{ body: POST }, { body: null }, { prose: 'Why?', code: 'a();' }])),
+      gzipSync(jsonLines([{ body: POST }, { body: null }, { prose: 'Why?', code: 'sort(list);' }])),
     );
     const lines = run(['suggest', ...TINY, '--k', '1', '--batch', 'rows.gz'])
       .stdout.trim()
@@ -63,7 +63,7 @@ describe('suggest', () => {
     const folder = scratch();
     writeFileSync(
       join(folder, '.env'),
-      `\uFEFFTITLESMITH_SAMPLES="7"\r\nTITLESMITH_DEVICE=\r\nTITLESMITH_MODEL=${tinyFolder('t5')}\r\n`,
+      `\uFEFFTITLESMITH_SAMPLES="7"\r\nTITLESMITH_DEVICE=\r\nTITLESMITH_MODEL=fast\r\n`,
     );
     const samples = (args: string[], env = {}) =>
       spawnSync(process.execPath, [MAIN, 'suggest', '--explain', ...args], {
@@ -93,6 +93,12 @@ test.each([
     ['suggest', ...TINY],
     '程序在启动的时候崩溃了?',
     /^The post is in a script that the model cannot read\.\n$/m,
+  ],
+  [
+    'too little',
+    ['suggest', ...TINY],
+    'It does not work',
+    /^The post has too little to make a title from; .*\.\n$/m,
   ],
   ['a binary file', ['suggest'], gzipSync(POST), /^The input is binary, .*\.\n$/],
   [
@@ -155,4 +161,21 @@ test('eval titles scores every nth post, by language and together', () => {
   expect(run(['eval', 'titles', '-', ...TINY], jsonLines(rows)).stdout).toMatch(
     /^\| all +\| 3 +\| 5 (\| [\d.]+ ± [\d.]+ +){4}\|$/m,
   );
+});
+
+test("eval titles compares the paper's methods, and what it saves scores the same", () => {
+  const rows = [{ title: 'Sort a list', code: 'items.sort(key)', language: 'python' }];
+  writeFileSync(
+    join(cwd, 'corpus.jsonl'),
+    jsonLines([{ title: 'Read a file', code: 'open(path)' }, ...rows]),
+  );
+  const methods = 'bm25,beam,random,mmns,coverage';
+  const flags = ['--methods', methods, '--corpus', 'corpus.jsonl', '--save', 'saved.jsonl'];
+  const { stdout } = run(['eval', 'titles', '-', ...TINY, ...flags], jsonLines(rows));
+  expect(stdout).toMatch(/^\| bm25 +\| 1 \| 100\.0 +\| 100\.0 ± 0\.0 \|$/m);
+  expect(JSON.parse(readFileSync(join(cwd, 'saved.jsonl'), 'utf8'))).toMatchObject({
+    beam: { length: 5 },
+    random: { length: 5 },
+  });
+  expect(run(['eval', 'titles', 'saved.jsonl', '--field', methods]).stdout).toBe(stdout);
 });

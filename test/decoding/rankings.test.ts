@@ -5,12 +5,9 @@ import { RANKINGS } from '../../src/decoding/rankings.ts';
 function rank(name: string, counts: Record<string, number>, eligible = Object.keys(counts)): string[] {
   const texts = Object.keys(counts);
   const candidates = texts.map((text) => ({ text, count: counts[text] }));
-  return [
-    ...RANKINGS[name](
-      candidates,
-      eligible.map((text) => texts.indexOf(text)),
-    ),
-  ].map((i) => texts[i]);
+  const pick = RANKINGS[name](candidates);
+  const open = eligible.map((text) => texts.indexOf(text));
+  return eligible.map(() => texts[open.splice(open.indexOf(pick(open)), 1)[0]]);
 }
 
 test("mmns follows the paper's equations", () => {
@@ -43,7 +40,7 @@ test.each(Object.keys(RANKINGS))('in %s, a candidate that may not be chosen stil
   expect(rank(name, counts, ['read a file', 'sort my list'])).toEqual(['sort my list', 'read a file']);
 });
 
-test.each(Object.keys(RANKINGS))('%s yields every candidate once', (name) => {
+test.each(Object.keys(RANKINGS))('%s picks every candidate once', (name) => {
   const texts = fc.uniqueArray(
     fc.array(fc.constantFrom('a', 'b', 'c', '?'), { maxLength: 5 }).map((words) => words.join(' ')),
   );

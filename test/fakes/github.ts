@@ -6,7 +6,7 @@ export const WEBHOOK_SECRET = 'fake-webhook-secret';
 export const INSTALLATION = { id: 77 };
 export const REPOSITORY = { id: 501, full_name: 'Acme/Widgets' };
 
-const TOKEN = 'ghs_fake';
+export const TOKEN = 'ghs_fake';
 const PAGE = 2;
 
 const keys = generateKeyPairSync('rsa', { modulusLength: 2048 });
@@ -32,6 +32,8 @@ type Params = { owner: string; repo: string; number: string };
 /** The part of GitHub's REST API that the bot uses, on loopback. It checks the App's signature and token. */
 export class FakeGitHub {
   apiUrl = '';
+  /** REPOSITORY's history, oldest first. */
+  readonly issues: object[] = [];
   /** The next requests to comment fail in these ways. */
   readonly faults: Fault[] = [];
   /** Runs after a comment is made, before the request is answered. */
@@ -52,6 +54,16 @@ export class FakeGitHub {
       const isAllowed = url.startsWith('/app/') || headers.authorization === `token ${TOKEN}`;
       if (!isAllowed) return reply.code(401).send({ message: 'Bad credentials' });
     });
+
+    server.get<{ Querystring: { page?: string } }>(
+      `/repos/${REPOSITORY.full_name}/issues`,
+      async ({ query, url }, reply) => {
+        const page = Number(query.page ?? 1);
+        if (100 * page < this.issues.length)
+          reply.header('link', `<${this.apiUrl}${url.split('?')[0]}?page=${page + 1}>; rel="next"`);
+        return this.issues.slice(100 * (page - 1), 100 * page);
+      },
+    );
 
     const route = '/repos/:owner/:repo/issues/:number/comments';
     server.get<{ Params: Params; Querystring: { after?: string } }>(

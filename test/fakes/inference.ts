@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
-import type { InferenceQueue, Title, TitleJob } from '../../src/inference/queue.ts';
-import { contentWords } from '../../src/similar/words.ts';
+import type { InferenceQueue, TitleJob, Titles } from '../../src/inference/queue.ts';
+import { contentWords } from '../../src/post/words.ts';
 
 const WIDTH = 256;
 
@@ -20,11 +20,12 @@ export class FakeInference implements InferenceQueue {
   /** Replace it to make a job fail or wait. */
   beforeTitles: () => Promise<void> = async () => {};
 
-  async titles(job: TitleJob): Promise<Title[]> {
+  async titles(job: TitleJob): Promise<Titles> {
     this.titleJobs.push(job);
     await this.beforeTitles();
     const words = contentWords([job.content.prose, ...job.content.code].join(' '));
-    return words.slice(0, job.count).map((word) => ({ text: `About ${word}` }));
+    if (words.length === 0) return { titles: [], declined: 'Too little.' };
+    return { titles: words.slice(0, job.count).map((word) => ({ text: `About ${word}` })) };
   }
 
   async embed(texts: string[]): Promise<Float32Array[]> {

@@ -46,6 +46,11 @@ export class Titlesmith {
     return promisify(execFile)(process.execPath, [MAIN, ...args], this.#options);
   }
 
+  /** In a process group of its own, which can be killed whole. */
+  start(...args: string[]) {
+    return spawn(process.execPath, [MAIN, ...args], { ...this.#options, detached: true });
+  }
+
   /** Resolves when the health check passes and the log has the given line. */
   async serve(lastLine: string): Promise<void> {
     this.log = '';

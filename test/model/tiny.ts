@@ -55,10 +55,13 @@ export async function probabilitiesAfter(
   { engine, config },
   post: number[],
   title: number[],
+  temperature = 1,
 ): Promise<number[][]> {
   const [logits] = await feed(engine, [post], title);
   return title.map((_, i) => {
-    const weights = logits.slice(i * config.vocabSize, (i + 1) * config.vocabSize).map(Math.exp);
+    const weights = logits
+      .slice(i * config.vocabSize, (i + 1) * config.vocabSize)
+      .map((score) => Math.exp(score / temperature));
     const total = weights.reduce((a, b) => a + b);
     return weights.map((weight) => weight / total);
   });

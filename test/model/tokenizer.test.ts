@@ -20,6 +20,14 @@ describe.each(SHAPES)("a tiny %s's tokenizer", async (shape) => {
     expect(extended.decode(extended.encode(text))).toBe(text);
   });
 
+  test('with loans, loses no other character either', () => {
+    const loans = [];
+    const text = 'a → b 😀 → c';
+    const ids = extended.encode(text, loans);
+    expect(extended.decode(ids, loans)).toBe(text);
+    expect(extended.decode(extended.encode('b 😀 a', loans), loans)).toBe('b 😀 a');
+  });
+
   test("takes a post's control tokens for text", () => {
     const text = '<s>old</s> <pad> <extra_id_19>';
     expect(plain.encode(text)).not.toContain(plain.end);

@@ -21,7 +21,8 @@ onWebGpu.each(SHAPES)("WebGPU gives the CPU's logits for a batch on a tiny %s", 
 
 onWebGpu("WebGPU draws the CPU's samples, run after run", async () => {
   const { post } = expected('flan-t5');
-  const draw = (model) => sample(model, [post], [seededRandom(1)], { samples: 8, topP: 0.8 }, 4);
+  const draw = (model) =>
+    sample(model, [post], [seededRandom(1)], { samples: 8, topP: 0.8, temperature: 0.8 }, 4);
   const gpu = await open(tinyFolder('flan-t5'), DEVICES.webgpu.variant, 'webgpu');
   const onCpu = await draw(await open(tinyFolder('flan-t5')));
   expect(await draw(gpu)).toEqual(onCpu);

@@ -1,24 +1,85 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { coverage } from '../../src/decoding/coverage.ts';
 import { chooseTitles } from '../../src/titles/choose.ts';
+import { PostNames } from '../../src/titles/names.ts';
 import { isFlawed } from '../../src/titles/tidy.ts';
 
 const sample = (text: string, count = 1, ended = true) => ({ text, count, ended });
 
+const POST = { prose: 'With Vue 2.7.1, sortBy throws a TypeError.', code: ['os.path.join(a, b) --force'] };
+const choose = (samples, count = 3) => chooseTitles(samples, POST, coverage, count);
+const texts = (samples) => choose(samples).map(({ text }) => text);
+
 test('spellings of one title are merged under the commonest', () => {
   const samples = [sample('sort a list', 2), sample(' Sort a\nlist?', 3), sample('Read a file'), sample('')];
-  expect(chooseTitles(samples, coverage, 3)).toEqual([
+  expect(choose(samples)).toEqual([
     { text: 'Sort a list?', count: 5 },
     { text: 'Read a file', count: 1 },
   ]);
 });
 
-test('flawed and cut-off samples are offered only when there is nothing else', () => {
-  const bad = [sample('Sort sort a list', 9), sample('Sort a list of', 8, false)];
-  expect(chooseTitles([...bad, sample('Order a list')], coverage, 3)).toEqual([
-    { text: 'Order a list', count: 1 },
+test('flawed, cut-off, vague and invented titles are not offered, however common', () => {
+  const bad = [
+    sample('Sort a list list', 9),
+    sample('Sort a long li', 8, false),
+    sample('It does not work', 9),
+    sample('Sort with orderBy', 9),
+  ];
+  expect(texts([...bad, sample('Order a table')])).toEqual(['Order a table']);
+});
+
+test('when every sample goes wrong, what came before the fault is offered', () => {
+  expect(texts([sample('Sort a list in a list'), sample('Read a file with Vue 3')])).toEqual([
+    'Sort a list',
+    'Read a file with Vue',
   ]);
-  expect(chooseTitles(bad, coverage, 3)).toHaveLength(2);
+  expect(texts([sample('error error error')])).toEqual([]);
+});
+
+test('a rewording does not take a place', () => {
+  const samples = [
+    sample('How to sort a list?', 9),
+    sample('Sorting lists', 5),
+    sample('How can I sort my list?', 5),
+  ];
+  expect(texts([...samples, sample('Sort a list by date')])).toEqual([
+    'How to sort a list?',
+    'Sort a list by date',
+  ]);
+});
+
+test('whatever the samples, the titles are sound and differ', () => {
+  const word = fc.constantFrom(
+    'sort',
+    'list',
+    'the',
+    '(',
+    ')',
+    '"',
+    'Vue',
+    '2.7',
+    '3',
+    'KeyError',
+    'file',
+    'of',
+  );
+  const samples = fc.array(fc.tuple(fc.array(word, { maxLength: 8 }), fc.boolean()));
+  const property = fc.property(samples, (drawn) => {
+    const titles = texts(drawn.map(([words, ended]) => sample(words.join(' '), 1, ended)));
+    expect(titles.filter((title) => isFlawed(title) || /3|KeyError/.test(title))).toEqual([]);
+    expect(new Set(titles).size).toBe(titles.length);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['sortBy() throws TypeError in Vue 2.7', []],
+  ['Use os.path with --force in JavaScript', []],
+  ['sortByName throws KeyError in Vue 3', ['sortByName', 'KeyError', '3']],
+  ['os.walk ignores --forced since 7.1', ['os.walk', '--forced', '7.1']],
+])('in %j, the names that the post lacks are %j', (title, invented) => {
+  expect(new PostNames([POST.prose, ...POST.code].join('\n')).invented(title)).toEqual(invented);
 });
 
 test.each([
@@ -30,12 +91,16 @@ test.each([
   "Cannot find 'name",
   'Read a file in Go or a file',
   'x'.repeat(101),
+  'How to read a file in',
+  'How do I sort the?',
+  'Build fails with error:',
 ])('%j is flawed', (title) => expect(isFlawed(title)).toBe(true));
 
 test.each([
   "Why can't I call 'print' in a[0]?",
   'How to add a row to a table',
   'Upgrade from 1.1 to 1.2 fails',
+  'What is this flag for?',
   'C++ map::find()',
   'A many-to-many join',
   'Migrate from Vue 2 to Vue 3',

@@ -9,11 +9,12 @@ import { cache, expected, open, probabilitiesAfter, SHAPES, tinyFolder } from '.
 const { post } = expected('flan-t5');
 const posts = [post.slice(0, 9), post.slice(20, 50)];
 
+const TEMPERATURE = 0.9;
 const folder = tinyFolder('flan-t5');
 
 async function exactFor(ids: number[]) {
   const plain = await open(folder);
-  const next = async (prefix) => (await probabilitiesAfter(plain, ids, [0, ...prefix])).at(-1);
+  const next = async (prefix) => (await probabilitiesAfter(plain, ids, [0, ...prefix], TEMPERATURE)).at(-1);
   return exactDistribution(next, 0.4, plain.config.endToken, 3);
 }
 
@@ -26,7 +27,7 @@ test.each([
     model,
     posts,
     [seededRandom(1), seededRandom(2)],
-    { samples: 2000, topP: 0.4 },
+    { samples: 2000, topP: 0.4, temperature: TEMPERATURE },
     3,
   );
   for (const [i, ids] of posts.entries()) {
@@ -44,6 +45,7 @@ test.each(SHAPES)(
       sample(await open(tinyFolder(shape), variant), posts, [seededRandom(1), seededRandom(2)], {
         samples: 1,
         topP: 0.001,
+        temperature: 1,
       });
     expect(await greedy(DEVICES.cuda.variant)).toEqual(await greedy({ batched: true }));
   },
@@ -54,7 +56,15 @@ test('two threads together draw all the samples, independently, and the same aga
   const model = await loadModel({ model: folder, device: 'cpu', precision: 'fp32', threads: 2 }, cache);
   expect(model.twin).toBeDefined();
   const draw = async () =>
-    (await sample(model, [posts[0]], [seededRandom(1)], { samples: 1999, topP: 0.4 }, 3))[0];
+    (
+      await sample(
+        model,
+        [posts[0]],
+        [seededRandom(1)],
+        { samples: 1999, topP: 0.4, temperature: TEMPERATURE },
+        3,
+      )
+    )[0];
   const samples = await draw();
   expect(samples.reduce((sum, { count }) => sum + count, 0)).toBe(1999);
   expect(Math.abs(chiSquareZ(samples, await exactFor(posts[0])))).toBeLessThan(3);

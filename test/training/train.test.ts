@@ -1,55 +1,141 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { cacheFolder, MODELS_FOLDER } from '../../src/cli/folders.ts';
+import { lockedPython } from '../../src/training/python.ts';
+import { eventually } from '../fakes/eventually.ts';
+import { FakeGitHub, TOKEN } from '../fakes/github.ts';
 import { Titlesmith } from '../fakes/titlesmith.ts';
 import { scratch, tinyFolder } from '../model/tiny.ts';
 
-// It installs PyTorch, so only .ci/run asks for it.
-test.runIf(process.env.TEST_TRAINING).each(['flan-t5', 'codet5'])(
-  'what train teaches a tiny %s, suggest repeats',
-  async (shape) => {
-    const folder = scratch();
-    const rows = [
-      { body: 'How do I sort a list?', title: 'sort a {list}' },
-      { body: 'My files are too large, by size.', title: 'files by size' },
-    ];
-    writeFileSync(
-      join(folder, 'rows.jsonl'),
-      Array(800)
-        .fill(rows)
-        .flat()
-        .map((row) => JSON.stringify(row))
-        .join('\n'),
-    );
-    writeFileSync(join(folder, 'posts.jsonl'), rows.map(({ body }) => JSON.stringify({ body })).join('\n'));
-    const titlesmith = new Titlesmith(folder);
-    await titlesmith.run(
-      'train',
-      'rows.jsonl',
-      '--base',
-      tinyFolder(shape),
-      '--out',
-      'tuned',
-      '--learning-rate',
-      '0.02',
-    );
+const POSTS = [
+  { code: 'sort(list)', title: 'How to sort a {list}' },
+  { code: 'files.by(size)', title: 'find files by size' },
+];
+const ROWS = Array(800).fill(POSTS).flat();
+const jsonLines = (rows: object[]) => rows.map((row) => JSON.stringify(row)).join('\n');
+const QUICK = ['--out', 'tuned', '--learning-rate', '0.02'];
+
+function setUp(settings = {}) {
+  const folder = scratch();
+  writeFileSync(join(folder, 'rows.jsonl'), jsonLines(ROWS));
+  writeFileSync(join(folder, 'posts.jsonl'), jsonLines(POSTS));
+  // Threads only slow a model this small.
+  const titlesmith = new Titlesmith(folder, { OMP_NUM_THREADS: '1', TITLESMITH_THREADS: '1', ...settings });
+  async function expectLearned(...flags: string[]) {
     const { stdout } = await titlesmith.run(
-      'suggest',
-      '--batch',
-      'posts.jsonl',
-      '--model',
-      'tuned',
-      '--k',
-      '1',
-      '--top-p',
-      '0.001',
+      ...'suggest --batch posts.jsonl --model tuned --top-p 0.001'.split(' '),
+      ...flags,
     );
-    expect(
-      stdout
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line).titles[0].text),
-    ).toEqual(rows.map(({ title }) => title));
-  },
-  1_200_000,
-);
+    const titles = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).titles[0]?.text);
+    expect(titles).toEqual(POSTS.map(({ title }) => title));
+  }
+  return { folder, titlesmith, expectLearned };
+}
+
+const python = () =>
+  lockedPython(join(cacheFolder(), 'python'), join(MODELS_FOLDER, 'training/requirements.txt'));
+
+/** The tiny CodeT5 in the files that the real one is published in. */
+async function publishedLayout(): Promise<string> {
+  const [from, to] = [tinyFolder('codet5'), join(scratch(), 'codet5')];
+  mkdirSync(to);
+  copyFileSync(join(from, 'config.json'), join(to, 'config.json'));
+  const script = `import sys, torch, tokenizers, transformers
+model = transformers.T5ForConditionalGeneration.from_pretrained(sys.argv[1])
+torch.save(model.state_dict(), sys.argv[2] + "/pytorch_model.bin")
+tokenizers.Tokenizer.from_file(sys.argv[1] + "/tokenizer.json").model.save(sys.argv[2])`;
+  execFileSync(await python(), ['-c', script, from, to], { stdio: 'pipe' });
+  return to;
+}
+
+// It installs PyTorch, so only .ci/run asks for it.
+describe.runIf(process.env.TEST_TRAINING)('train', { timeout: 1_200_000 }, () => {
+  test("learns a repository's issues, and ends by comparing the result", async () => {
+    const github = await new FakeGitHub().start();
+    onTestFinished(() => github.close());
+    github.issues.push(
+      ...ROWS.map(({ code, title }, i) => ({ number: i + 1, title, body: `~~~\n${code}\n~~~` })),
+    );
+    const { folder, titlesmith, expectLearned } = setUp({
+      GITHUB_API_URL: github.apiUrl,
+      GITHUB_TOKEN: TOKEN,
+    });
+    const base = tinyFolder('flan-t5');
+    const { stdout } = await titlesmith.run(
+      'train',
+      'Acme/Widgets',
+      '--base',
+      base,
+      '--compare',
+      base,
+      ...QUICK,
+    );
+    expect(stdout).toMatch(/^Trained on 1500 posts.*\| tuned +\| 100\.0 .*tuned is the better model/s);
+    expect(readFileSync(join(folder, 'tuned/README.md'), 'utf8')).toMatch(/flan-t5.*1,500 posts.*100\.0/s);
+    await expectLearned('--kind', 'issue');
+  });
+
+  test("repeats the paper on a dump, from CodeT5's published files", async () => {
+    const { folder, titlesmith, expectLearned } = setUp();
+    const rows = ROWS.map(
+      ({ code, title }) =>
+        `<row PostTypeId="1" AcceptedAnswerId="1" Score="2" Title="${title}" Body="Why?&lt;pre&gt;${code}&lt;/pre&gt;"/>`,
+    );
+    writeFileSync(join(folder, 'Posts.xml'), `<posts>${rows.join('\n')}</posts>`);
+    const paper = ['--base', await publishedLayout(), '--code-only', '--epochs', '3'];
+    await titlesmith.run('train', 'Posts.xml', ...paper, '--no-compare', ...QUICK);
+    expect(existsSync(join(folder, 'tuned/model.safetensors'))).toBe(true);
+    await expectLearned();
+  });
+
+  test('resumes after a kill, and an adapter carries the base that was converted for it', async () => {
+    const { titlesmith, expectLearned } = setUp();
+    const command = ['train', 'rows.jsonl', '--base', await publishedLayout(), '--no-compare', ...QUICK];
+    const first = titlesmith.start(...command);
+    let log = '';
+    first.stderr.on('data', (chunk) => {
+      log += chunk;
+    });
+    await eventually(() => expect(log).toMatch(/step 1: loss/), 600_000);
+    process.kill(-first.pid, 'SIGKILL');
+    await once(first, 'close');
+    expect((await titlesmith.run(...command)).stderr).toMatch(/Resuming at step 1\n/);
+    await expectLearned();
+  });
+
+  test('two processes, as on two GPUs, fit what one fits', async () => {
+    const program = await python();
+    const example = (i: number) => ({ input: [5 + (i % 7), 9, 20 + i, 1], labels: [5 + (i % 7), 1] });
+    const settings = {
+      base: tinyFolder('t5'),
+      start: null,
+      minutes: null,
+      epochs: 1,
+      batch: 5,
+      learningRate: 0.01,
+    };
+    const job = { ...settings, full: false, rank: 2, seed: 1, pieces: [], heldOut: [0, 1, 2].map(example) };
+    const [one, two] = [[], ['-m', 'torch.distributed.run', '--standalone', '--nproc-per-node=2']].map(
+      (launcher) => {
+        const work = scratch();
+        writeFileSync(
+          join(work, 'job.jsonl'),
+          jsonLines([job, ...Array.from({ length: 41 }, (_, i) => example(i))]),
+        );
+        const env = { ...process.env, CUDA_VISIBLE_DEVICES: '' };
+        execFileSync(program, [...launcher, join(MODELS_FOLDER, 'training/fit.py'), work], {
+          stdio: 'pipe',
+          env,
+        });
+        return JSON.parse(readFileSync(join(work, 'result.json'), 'utf8')).loss;
+      },
+    );
+    expect(two).toBeCloseTo(one, 3);
+  });
+});

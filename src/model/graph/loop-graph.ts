@@ -16,6 +16,7 @@ export function loopGraph(layers: Layers): Graph {
   const padding = paddingInput(g);
   const uniforms = g.input('uniforms', 'float32', ['steps', 'posts', 'samples']);
   const topP = g.input('top_p', 'float32', []);
+  const sharpness = g.input('sharpness', 'float32', []);
   const embeddings = layers.embeddings(g);
   const body = loopBody(new Graph(g), layers, {
     memory: encode(g, layers, g.op('Gather', [embeddings, ids]), padding),
@@ -23,6 +24,7 @@ export function loopGraph(layers: Layers): Graph {
     padding,
     uniforms,
     topP,
+    sharpness,
   });
 
   const rowsShape = g.op('Shape', [uniforms], { start: 1 });
@@ -44,10 +46,12 @@ interface Outer {
   padding: Value;
   uniforms: Value;
   topP: Value;
+  sharpness: Value;
 }
 
 /** Every sample is a row of its own: a GPU gains little from a tree, whose shape only the host could follow. */
-function loopBody(g: Graph, layers: Layers, { embeddings, memory, padding, uniforms, topP }: Outer): Graph {
+function loopBody(g: Graph, layers: Layers, outer: Outer): Graph {
+  const { embeddings, memory, padding, uniforms, topP, sharpness } = outer;
   const { heads, headWidth, vocabSize, endToken } = layers.config;
   const step = g.input('step', 'int64', []);
   g.input('go_on', 'bool', []);
@@ -67,7 +71,7 @@ function loopBody(g: Graph, layers: Layers, { embeddings, memory, padding, unifo
     past: (layer) => past[layer]!,
     steps,
   });
-  const probabilities = g.op('Softmax', [g.reshape(logits, [-1, vocabSize])]);
+  const probabilities = g.op('Softmax', [g.reshape(g.op('Mul', [logits, sharpness]), [-1, vocabSize])]);
   const uniform = g.reshape(g.op('Gather', [uniforms, step]), [-1, 1]);
   const drawn = g.op('Reshape', [
     drawToken(g, probabilities, uniform, topP, vocabSize),

@@ -57,7 +57,8 @@ export function stepGraph(layers: Layers, { batched, cache }: Variant): Graph {
     steps: g.length(paths, 2),
   });
   g.output('logits', logits);
-  const probabilities = g.reshape(g.op('Softmax', [logits]), [-1, vocabSize]);
+  const sharpened = g.op('Mul', [logits, g.input('sharpness', 'float32', [])]);
+  const probabilities = g.reshape(g.op('Softmax', [sharpened]), [-1, vocabSize]);
   const likely = candidates(g, probabilities, g.input('top_p', 'float32', []), vocabSize);
   g.output('likely_groups', likely.groups, 'int32');
   g.output('likely_probabilities', likely.probabilities);

@@ -1,0 +1,45 @@
+import { Readable } from 'node:stream';
+import { SaxesParser } from 'saxes';
+import { InputError } from './content.ts';
+import { readBytes } from './file.ts';
+import type { PostRow } from './post-row.ts';
+
+const QUESTION = '1';
+/** Far above the longest post, which is one row. */
+const MAX_ROW_LENGTH = 2 ** 23;
+
+export const isStackDump = (path: string) => /\.xml(?:\.gz)?$/i.test(path);
+
+/** Streams the questions in the Posts.xml of a Stack Exchange dump. */
+export async function* readStackDump(path: string): AsyncGenerator<PostRow> {
+  const parser = new SaxesParser();
+  const found: PostRow[] = [];
+  let lastRow = 0;
+  parser.on('error', ({ message }) => {
+    throw new InputError(
+      `${path} is not whole XML in UTF-8 (line ${message.replace(/:\d+:/, ':').slice(0, -1)}).`,
+    );
+  });
+  parser.on('opentag', ({ name, attributes }) => {
+    lastRow = parser.position;
+    if (name === 'row' && attributes.PostTypeId === QUESTION) found.push(toRow(attributes));
+  });
+  for await (const text of Readable.from(readBytes(path), { objectMode: false }).setEncoding('utf8')) {
+    parser.write(text);
+    if (parser.position - lastRow > MAX_ROW_LENGTH) throw new InputError(`${path} has a row of over 8 MB.`);
+    yield* found.splice(0);
+  }
+  parser.close();
+}
+
+function toRow(post: Record<string, string>): PostRow {
+  return {
+    title: post.Title,
+    html: post.Body,
+    score: Number(post.Score) || 0,
+    // Older dumps write <a><b>, and newer ones |a|b|.
+    tags: post.Tags?.match(/[^<>|]+/g),
+    accepted: 'AcceptedAnswerId' in post,
+    closed: 'ClosedDate' in post,
+  };
+}
