@@ -1,5 +1,7 @@
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
 import { InputError } from '../../src/post/content.ts';
 
 export interface Access {
@@ -20,12 +22,28 @@ export interface IssueRow {
 export const isRepoName = (name: string) => /^\w[\w-]*\/[\w.-]+$/.test(name);
 
 /** Every issue that a person opened in `name`, oldest first. */
-export async function* issueHistory(name: string, { token, apiUrl }: Access): AsyncGenerator<IssueRow> {
+export async function* issueHistory(
+  name: string,
+  { token, apiUrl }: Access,
+  say: (text: string) => void,
+): AsyncGenerator<IssueRow> {
   const [owner, repo] = name.split('/') as [string, string];
-  const octokit = new (Octokit.plugin(paginateRest))({ auth: token, ...(apiUrl && { baseUrl: apiUrl }) });
+  function wait(seconds: number): true {
+    const advice = token ? '' : '; GITHUB_TOKEN raises it';
+    say(`Waiting ${Math.ceil(seconds / 60)} min for GitHub's rate limit${advice}`);
+    return true;
+  }
+  const octokit = new (Octokit.plugin(paginateRest, retry, throttling))({
+    auth: token,
+    ...(apiUrl && { baseUrl: apiUrl }),
+    throttle: { onRateLimit: wait, onSecondaryRateLimit: wait },
+  });
+  say(`Fetching the issues of ${name}`);
+  let pages = 0;
   const query = { owner, repo, state: 'all', direction: 'asc', per_page: 100 } as const;
   try {
     for await (const { data } of octokit.paginate.iterator('GET /repos/{owner}/{repo}/issues', query)) {
+      if (++pages % 10 === 0) say(`Fetching the issues of ${name}: at #${data[0]?.number}`);
       for (const { number, title, body, html_url: url, created_at: created, state, ...issue } of data) {
         if (issue.pull_request || issue.user?.type === 'Bot') continue;
         yield { repo: name, number, title, body: body ?? '', url, created, state };
@@ -43,6 +61,5 @@ function causeOf({ status, message }: Failure, hasToken: boolean): string {
   if (status === 404) {
     return `there is no such file or repository${hasToken ? '' : ' (a private one needs GITHUB_TOKEN)'}`;
   }
-  if (!/rate limit/i.test(message)) return message.replace(/\.$/, '');
-  return `GitHub's rate limit is used up; ${hasToken ? 'try again in an hour' : 'set GITHUB_TOKEN for a higher one'}`;
+  return message.replace(/\.$/, '');
 }

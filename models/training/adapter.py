@@ -21,7 +21,7 @@ class LowRank(torch.nn.Module):
         self.up = torch.nn.Parameter(torch.zeros(layer.out_features, rank))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        rows = x.flatten(0, -2)
+        rows = x.flatten(0, -2).to(self.weight.dtype)
         out = rows @ self.weight.T
         out.addmm_(rows @ self.down.T, self.up.T.to(out.dtype), alpha=LORA_SCALE)
         return out.unflatten(0, x.shape[:-1])
@@ -69,6 +69,12 @@ class Adapter(torch.nn.Module):
 
     def swap_logits(self, _: torch.nn.Module, inputs: tuple[torch.Tensor], out: torch.Tensor) -> Any:
         return out.index_copy(-1, self.ids, inputs[0] @ self.output_rows().T)
+
+    def halve_frozen(self) -> None:
+        """Keeps the frozen layers in bfloat16, to which autocast would else convert them at every step."""
+        for layer in self.base.modules():
+            if isinstance(layer, LowRank):
+                layer.weight.data = layer.weight.data.bfloat16()
 
     def forward(self, **inputs: Any) -> Any:
         return self.base(**inputs)

@@ -33,11 +33,17 @@ def make_batches(examples: list[Example], size: int, epoch: int) -> list[Batch]:
     return batches
 
 
+def has_bfloat(device: str) -> bool:
+    """Whether the device multiplies bfloat16 natively. T5 overflows in float16, so others stay in float32."""
+    if device == "cpu":
+        return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.cuda.is_bf16_supported(including_emulation=False)
+
+
 def part_losses(model: torch.nn.Module, batch: Batch, device: str) -> Iterator[torch.Tensor]:
     """The loss of each part of the batch, summed over its titles' tokens."""
     size = max(1, PART_TOKENS // max((len(example["input"]) for example in batch), default=1))
-    # T5 overflows in float16, so an older GPU stays in float32.
-    bfloat = device != "cpu" and torch.cuda.is_bf16_supported(including_emulation=False)
+    bfloat = has_bfloat(device)
     for part in (batch[i : i + size] for i in range(0, len(batch), size)):
         inputs = pad([example["input"] for example in part], -1).to(device)
         labels = pad([example["labels"] for example in part], -100).to(device)

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 import transformers
 from adapter import Adapter
-from batches import Batch, make_batches, part_losses, title_tokens
+from batches import Batch, has_bfloat, make_batches, part_losses, title_tokens
 from safetensors.torch import load_file, save_file
 from team import Team
 from transformers import T5Config, T5ForConditionalGeneration
@@ -31,18 +31,24 @@ class Place:
     stopped: bool = False
 
 
-def load_model(job: dict[str, Any]) -> Adapter | Whole:
+def load_model(job: dict[str, Any], device: str) -> Adapter | Whole:
     config = T5Config.from_pretrained(job["base"], use_cache=False)
     if job["epochs"] == 1:
         config.dropout_rate = 0.0  # One pass does not overfit, and dropout is slow on a CPU.
     if config.dense_act_fn == "gelu_new":
         config.dense_act_fn = "gelu_pytorch_tanh"  # the same function, fused
-    base = T5ForConditionalGeneration.from_pretrained(job["base"], config=config, dtype=torch.float32)
+    # On a CPU, the fused attention's backward pass is the slower one.
+    attention = "eager" if device == "cpu" else "sdpa"
+    base = T5ForConditionalGeneration.from_pretrained(
+        job["base"], config=config, dtype=torch.float32, attn_implementation=attention
+    )
     if job["full"]:
         return Whole(base, job["pieces"])
     adapter = Adapter(base, job["rank"], job["pieces"])
     if job["start"]:
         adapter.start_from(load_file(job["start"]))
+    if has_bfloat(device):
+        adapter.halve_frozen()
     return adapter
 
 
@@ -52,7 +58,7 @@ class Run:
         with (work / "job.jsonl").open(encoding="utf-8") as lines:
             self.job, *examples = map(json.loads, lines)
         torch.manual_seed(self.job["seed"])
-        self.model = load_model(self.job).to(team.device).train()
+        self.model = load_model(self.job, team.device).to(team.device).train()
         self.trained = {name: each for name, each in self.model.named_parameters() if each.requires_grad}
         self.optimizer = torch.optim.AdamW(self.trained.values(), betas=(0.9, 0.98), weight_decay=0.0)
         epochs = [make_batches(examples, self.job["batch"], i) for i in range(self.job["epochs"])]

@@ -11,13 +11,15 @@ from torch import distributed
 
 class Team:
     def __init__(self) -> None:
-        gpus = torch.cuda.device_count()
+        gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
         if gpus > 1 and "RANK" not in os.environ:
             launcher = ["-m", "torch.distributed.run", "--standalone", f"--nproc-per-node={gpus}"]
             os.execv(sys.executable, [sys.executable, *launcher, *sys.argv])
         self.rank = int(os.environ.get("RANK", 0))
         self.size = int(os.environ.get("WORLD_SIZE", 1))
         self.device = f"cuda:{self.rank}" if gpus else "cpu"
+        if gpus:
+            torch.cuda.set_device(self.rank)
         if self.size > 1:
             distributed.init_process_group()
 

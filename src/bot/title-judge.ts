@@ -15,7 +15,7 @@ const UNRELATED_COSINE = 0.2;
 const ALIKE_COSINE = 0.4;
 
 /** "[Bug]", "(question)" and emoji, which a form or a habit puts before the title. */
-const TAGS = /^(?:[[(【][^\])】]{0,30}[\])】]|[^\p{L}\p{N}<{])+/u;
+const TAGS = /^(?:[[(【][^\])】._]{0,30}[\])】]|[^\p{L}\p{N}<{])+/u;
 const PLACEHOLDER =
   /[<[{(][^<>[\]{}()]*\b(?:(?:your|short|brief|issue|bug|feature) (?:title|description|summary|name)|(?:title|description|summary) (?:goes )?here)\b[^<>[\]{}()]*[>\]})]\W*$/i;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,200}/gu;
@@ -35,13 +35,13 @@ export class TitleJudge {
   async weakness(title: string, content: Content, project = ''): Promise<string | undefined> {
     const post = toPostText(title, content);
     const bare = post.title.replace(TAGS, '');
-    if (PLACEHOLDER.test(post.title)) return 'the title is an unfilled template';
     const ownName = contentWords(project);
     const words = wordsOf(bare || post.title).filter((word) => !ownName.includes(word));
     const inBody = new Set(wordsOf(`${post.prose} ${post.code}`).map(stem));
     const specific = Math.min(words.length, MAX_COUNTED_WORDS);
     const shared = Math.min(words.filter((word) => inBody.has(stem(word))).length, MAX_COUNTED_WORDS);
     const excused = (specific - shared) * Math.max(0, 1 - inBody.size / FULL_BODY);
+    if (shared < 3 && PLACEHOLDER.test(post.title)) return 'the title is an unfilled template';
     // Nearly a third of all titles end here, and cost no embedding.
     if (shared === MAX_COUNTED_WORDS) return undefined;
 

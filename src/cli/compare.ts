@@ -3,20 +3,20 @@ import { comparison } from '../eval/comparison.ts';
 import type { Answer } from '../eval/title-scores.ts';
 import type { PostRow } from '../post/post-row.ts';
 import { closeModel, loadModel } from '../titles/model.ts';
-import { modelSettingsFromEnv } from './model-options.ts';
+import type { ModelSettings } from './model-options.ts';
 import { progressCache } from './progress.ts';
 import { rowTitles } from './row-titles.ts';
 
 /** Titles the same posts with both models, and says in Markdown which did better. */
 export async function compareModels(
   tuned: string,
-  other: string,
+  rival: ModelSettings,
   rows: PostRow[],
   codeOnly: boolean | undefined,
 ): Promise<string> {
   const cache = progressCache();
   async function answersOf(folder: string) {
-    const options = { ...modelSettingsFromEnv(), model: folder, k: 3, seed: 0, codeOnly };
+    const options = { ...rival, model: folder, k: 3, seed: 0, codeOnly };
     const model = await loadModel(options, cache);
     const name = basename(folder);
     const answers: Answer[] = [];
@@ -32,5 +32,5 @@ export async function compareModels(
     await closeModel(model);
     return { name, answers };
   }
-  return comparison(await answersOf(tuned), await answersOf(other));
+  return comparison(await answersOf(tuned), await answersOf(rival.model));
 }

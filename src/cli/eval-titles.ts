@@ -55,7 +55,10 @@ export async function evalTitles(file: string, options: EvalOptions): Promise<vo
 
 async function scoredRows(file: string, { field = [], every }: EvalOptions): Promise<Row[]> {
   const titles = z.union([z.string(), z.array(z.string())], 'expected a title or a list of them');
-  const scored = z.object({ ...Object.fromEntries(field.map((name) => [name, titles])), title: z.string() });
+  const scored = z.looseObject({
+    ...Object.fromEntries(field.map((name) => [name, titles])),
+    title: z.string(),
+  });
   const rows: Row[] = [];
   let seen = 0;
   let blank = 0;

@@ -5,6 +5,9 @@ import { type IssueRow, isRepoName, issueHistory } from '../../adapters/github/h
 export function repoRows(name: string): AsyncIterable<IssueRow> | undefined {
   if (existsSync(name) || !isRepoName(name) || /\.(?:jsonl?|gz|xml)$/i.test(name)) return undefined;
   const { GITHUB_TOKEN, GITHUB_API_URL } = process.env;
-  console.error(`Fetching the issues of ${name}`);
-  return issueHistory(name, { token: GITHUB_TOKEN, apiUrl: GITHUB_API_URL?.replace(/\/+$/, '') });
+  return issueHistory(
+    name,
+    { token: GITHUB_TOKEN, apiUrl: GITHUB_API_URL?.replace(/\/+$/, '') },
+    console.error,
+  );
 }

@@ -1,16 +1,15 @@
-import { writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { access, constants, mkdir, rm, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
+import { findModel } from '../model/source.ts';
 import { Tokenizer } from '../model/tokenizer.ts';
 import { missingPieces, withPieces } from '../model/vocabulary.ts';
 import { InputError } from '../post/content.ts';
-import { type PostRow, postRow } from '../post/post-row.ts';
-import { readRows } from '../post/rows.ts';
-import { isStackDump, readStackDump } from '../post/stack-dump.ts';
 import { findBase, merged } from '../training/base.ts';
 import { modelCard } from '../training/card.ts';
 import { drawRows, passesPaperFilters } from '../training/draw-rows.ts';
 import type { ExampleOptions } from '../training/examples.ts';
+import { fingerprint } from '../training/fingerprint.ts';
 import { fit } from '../training/fit.ts';
 import { languagesAfter } from '../training/languages.ts';
 import { prepareLessons, type Source } from '../training/prepare.ts';
@@ -18,8 +17,9 @@ import { scriptRunner } from '../training/python.ts';
 import { completeRecipe, type Recipe } from '../training/recipe.ts';
 import { compareModels } from './compare.ts';
 import { MODELS_FOLDER, requireEmptyFolder } from './folders.ts';
+import { modelSettingsFromEnv } from './model-options.ts';
 import { progressCache } from './progress.ts';
-import { repoRows } from './repo-rows.ts';
+import { trainingRows } from './training-rows.ts';
 
 export interface TrainOptions extends Partial<Recipe> {
   base: string;
@@ -42,18 +42,32 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   const { base: baseName, out, shares = names.map(() => 1), compare, ...asked } = options;
   if (shares.length !== names.length) throw new InputError('--shares needs one number for each source.');
   requireEmptyFolder(out);
+  await mkdir(out, { recursive: true })
+    .then(() => access(out, constants.W_OK))
+    .catch(() => {
+      throw new InputError(`Cannot write to ${out}; choose another folder.`);
+    });
+  const cache = progressCache();
+  const copies = join(cache.folder, 'trackers', fingerprint([resolve(out)]));
   const recipe = completeRecipe(asked);
   const { rows, inputTokens, codeOnly, codeOnlyShare } = recipe;
   const random = seededRandom(recipe.seed);
   const sources: Source[] = [];
   for (const [i, name] of names.entries()) {
-    const size = Math.max(MIN_DRAWN, 2 * rows);
-    const drawn = await drawRows(rowsOf(name), size, random, codeOnly ? passesPaperFilters : undefined);
+    const size = Math.max(MIN_DRAWN, 1.2 * rows);
+    const drawn = await drawRows(
+      trainingRows(name, copies),
+      size,
+      random,
+      codeOnly ? passesPaperFilters : undefined,
+    );
     console.error(`${basename(name)}: ${drawn.length} posts to choose from`);
     sources.push({ rows: drawn, share: shares[i]! });
   }
 
-  const cache = progressCache();
+  // What the comparison needs is checked now, not hours later.
+  const rival = compare && { ...modelSettingsFromEnv(), model: compare };
+  if (rival) await findModel(rival.model, cache);
   const runScript = scriptRunner(join(MODELS_FOLDER, 'training'), join(cache.folder, 'python'));
   const base = await findBase(baseName, cache, runScript);
   if (recipe.full) base.source = await merged(base.source, cache);
@@ -73,7 +87,7 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   });
   if (lessons.length < MIN_POSTS) {
     const fit = codeOnly
-      ? 'code, two votes and an accepted answer'
+      ? "code in one of the paper's languages, two votes and an accepted answer"
       : 'a title of four words that fits its body';
     throw new InputError(`Training needs ${MIN_POSTS} posts with ${fit}, and found ${lessons.length}.`);
   }
@@ -86,22 +100,19 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   );
   const job = { base, baseName, recipe, pieces, languages, examples, heldOut: examplesOf(heldOut) };
   const fitted = await fit(job, out, cache, runScript);
+  await rm(copies, { recursive: true, force: true });
   const writeCard = (scores?: string) =>
     writeFile(join(out, 'README.md'), modelCard(job, names, fitted, scores));
   await writeCard();
   console.log(`Trained on ${fitted.posts} posts. Use it with --model ${out}`);
 
-  if (!compare) return;
+  if (!rival) return;
   const scores = await compareModels(
     out,
-    compare,
+    rival,
     heldOut.slice(0, HELD_OUT).map(({ row }) => row),
     codeOnly,
   );
   await writeCard(scores);
   console.log(`\n${scores}`);
-}
-
-function rowsOf(name: string): AsyncIterable<PostRow> {
-  return repoRows(name) ?? (isStackDump(name) ? readStackDump(name) : readRows(name, postRow));
 }

@@ -13,7 +13,6 @@ export const postRow = z
     code: text,
     title: text,
     repo: text,
-    number: z.unknown().optional(),
     language: text,
     tags: z.array(z.string()).nullish(),
     score: z.number().nullish(),
@@ -33,5 +32,5 @@ export function rowContent({ body, html, prose, code }: PostRow): Content {
 }
 
 export function rowKind(row: PostRow): PostKind {
-  return row.repo || row.number ? 'issue' : 'question';
+  return row.repo ? 'issue' : 'question';
 }

@@ -26,7 +26,10 @@ export function contentWords(text: string): string[] {
 
 /** The words that could tell one post from another. */
 export function specificWords(text: string): string[] {
-  return contentWords(text).filter((word) => !VAGUE_WORDS.has(word));
+  const oneLetterLanguages = new Set(
+    text.match(/\b[CR]\b|\b[cf](?=\+\+|#)/g)?.map((name) => name.toLowerCase()),
+  );
+  return [...contentWords(text).filter((word) => !VAGUE_WORDS.has(word)), ...oneLetterLanguages];
 }
 
 /** Words that begin alike count as one, so that "parses" matches "parsing". */

@@ -11,6 +11,7 @@ export interface DecodedSample extends Candidate {
 
 /** Two titles say the same if they share this much of their specific words. */
 const SAME = 0.7;
+const NEXT_CLAUSE = /[,:;] | (?=\(|- |(?:in|with|when|while|after|and|but|using) )/g;
 
 /** The best `count` titles that a person would accept, and that differ. The other samples still vote. */
 export function chooseTitles(
@@ -57,10 +58,14 @@ function mergeSpellings(samples: DecodedSample[]): DecodedSample[] {
   return [...merged.values()];
 }
 
-/** A sample that goes wrong has usually said its piece by then. The last word may be half written. */
-function soundBeginning({ text, count }: Candidate, isSound: (text: string) => boolean): DecodedSample {
-  const beginnings = [...text.matchAll(/ /g)].map(({ index }) => text.slice(0, index));
-  return { text: beginnings.findLast(isSound) ?? '', count, ended: true };
+/** A sample that goes wrong has often said its piece by then. One that rambled on to the limit may have no clause. */
+function soundBeginning(
+  { text, count, ended }: DecodedSample,
+  isSound: (text: string) => boolean,
+): DecodedSample {
+  const before = (breaks: RegExp) =>
+    [...text.matchAll(breaks)].map(({ index }) => text.slice(0, index)).findLast(isSound);
+  return { text: before(NEXT_CLAUSE) ?? (ended ? '' : (before(/ /g) ?? '')), count, ended: true };
 }
 
 function overlap(a: Set<string>, b: Set<string>): number {

@@ -4,7 +4,6 @@ import { specificWords } from '../post/words.ts';
 import type { Model } from './model.ts';
 
 const SAMPLED_CHARACTERS = 300;
-const MIN_SPECIFIC_WORDS = 2;
 
 export const TOO_LITTLE =
   'The post has too little to make a title from; say what you did and what went wrong.';
@@ -19,7 +18,9 @@ export function reasonToDecline(
     const names = new Intl.DisplayNames('en', { type: 'language' });
     return `The post is not in a language that the model knows (${languages.map((code) => names.of(code)).join(', ')}).`;
   }
-  return specificWords(wholeText(content)).length < MIN_SPECIFIC_WORDS ? TOO_LITTLE : undefined;
+  // One word is enough for a whole question: "What is a monad?"
+  const needed = /^(?:what|how|why|when|which)\b.*\?/i.test(content.prose) ? 1 : 2;
+  return specificWords(wholeText(content)).length < needed ? TOO_LITTLE : undefined;
 }
 
 /** The model can copy letters that its vocabulary lacks, but they mean nothing to it. */

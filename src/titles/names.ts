@@ -1,7 +1,7 @@
 /** A run of letters and digits, with the marks that join the parts of one name: `os.path`, `std::vec`, `3.11`. */
-const TERM = /(?:--|[@$])?[\p{L}\p{N}_]+(?:(?:\.|::|->)[\p{L}\p{N}_]+)*(?:\((?!s\)))?/gu;
+const TERM = /--\w[\w-]*|[@$]?[\p{L}\p{N}_]+(?:(?:\.|::|->)[\p{L}\p{N}_]+)*(?:\((?!s\)))?/gu;
 const LOOKS_LIKE_CODE =
-  /[\d_.:>($@]|^--|\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}(?:error|exception|Error|Exception)$/u;
+  /[\d_.:>($@]|^--|^(?:SIG[A-Z]{3,}|E(?:NO|ACC|CONN|ADDR|PERM|INV|EXIST|PIPE|BUSY|TIME|AGAIN|ISDIR|MFILE|RESOLVE|LIFE)[A-Z]*)$|\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}(?:error|exception|Error|Exception)$/u;
 /** A snippet shows its language without naming it. */
 const NOT_NAMES = /^(?:javascript|typescript|e\.g|i\.e)$/i;
 

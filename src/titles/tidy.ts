@@ -2,13 +2,15 @@ import { ngrams } from '../decoding/words.ts';
 
 /** Discord's limit for a thread's name; GitHub's is longer. */
 const MAX_LENGTH = 100;
-const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '“': '”' };
 const SMALL_WORDS = new Set(
   'a an the to of in on for with and or is from by as it i not at how when using'.split(' '),
 );
-/** Only a question may end in a preposition: "What is this for?" */
-const BROKEN_OFF =
-  /(?:[,:;=&|/\\]| -|\.\.\.|…| (?:a|an|the|and|or|but|when|because|my|your|than)\??| (?:to|of|in|on|for|with|from|by|as|at|is|are|not|that|if|into|using))$/;
+const LEADS_ON =
+  /(?:[,:;=&|/\\]| -|\.\.\.|…|\w<\w[^>]*| (?:a|an|the|and|or|but|when|because|my|your|than)[.?]?)$/;
+const LAST_PREPOSITION = / (?:to|of|in|on|for|with|from|by|as|at|is|are|not|that|if|into|using)[.?]?$/;
+/** "What is this for?" and "Cannot log in" are whole. */
+const MAY_END_SO = /^(?:what|where|which|who)\b.*\?$|\b(?:(?:log|sign)\w* (?:in|on)|or not)[.?]?$/i;
 
 export function tidy(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
@@ -16,7 +18,11 @@ export function tidy(text: string): string {
 
 /** Whether a person would wince at it: too long, stuttering, broken off, or with a bracket or quote left open. */
 export function isFlawed(title: string): boolean {
-  return title.length > MAX_LENGTH || stutters(title) || BROKEN_OFF.test(title) || !isBalanced(title);
+  return title.length > MAX_LENGTH || stutters(title) || breaksOff(title) || !isBalanced(title);
+}
+
+function breaksOff(title: string): boolean {
+  return LEADS_ON.test(title) || (LAST_PREPOSITION.test(title) && !MAY_END_SO.test(title));
 }
 
 /**
@@ -32,6 +38,7 @@ export function stutters(title: string): boolean {
     .filter((word) => /\p{L}/u.test(word));
   const pairs = ngrams(tokens, 2);
   return (
+    /(?<!\S)(\S+) \1(?![^\s.,?!])/i.test(title) ||
     new Set(pairs).size < pairs.length ||
     tokens.some((word, i) => tokens.slice(i + 1, i + (SMALL_WORDS.has(word) ? 2 : 4)).includes(word))
   );
@@ -41,7 +48,7 @@ function isBalanced(title: string): boolean {
   const open: string[] = [];
   for (const character of title) {
     if (character in CLOSERS) open.push(CLOSERS[character]!);
-    else if (')]}'.includes(character) && open.pop() !== character) return false;
+    else if (')]}”'.includes(character) && open.pop() !== character) return false;
   }
   // Quoted parts and apostrophes, as in "can't", "3's" and "users'", leave no mark behind.
   const marks = title.replace(/"[^"]*"|`[^`]*`|(?<!\w)'[^']*'|(?<=\w)'(?=\w)|(?<=s)'/g, '');

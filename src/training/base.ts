@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createAtomically } from '../model/atomic.ts';
+import { type ConfigJson, readConfig } from '../model/config.ts';
 import { exportModel } from '../model/export.ts';
 import { type Cache, modelFolder } from '../model/hub.ts';
-import { ADAPTER_WEIGHTS, findModel, type ModelSource } from '../model/source.ts';
+import { ADAPTER_WEIGHTS, findModel, type ModelSource, readJson } from '../model/source.ts';
 import { fingerprint } from './fingerprint.ts';
 import type { RunScript } from './python.ts';
 
@@ -21,9 +22,11 @@ export async function findBase(name: string, cache: Cache, runScript: RunScript)
   try {
     return { source: await findModel(name, cache), converted: false };
   } catch (error) {
-    const old = await modelFolder(name, OLD_LAYOUT, cache).catch(() => {
+    const found = await modelFolder(name, ['config.json', 'vocab.json'], cache).catch(() => {
       throw error;
     });
+    readConfig(await readJson<ConfigJson>(found, 'config.json'), name);
+    const old = await modelFolder(name, OLD_LAYOUT, cache);
     const folder = cachedFolder(cache, join(old, 'pytorch_model.bin'));
     await createAtomically(folder, (draft) => runScript('convert.py', old, draft));
     return { source: await findModel(folder, cache), converted: true };

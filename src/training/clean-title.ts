@@ -2,10 +2,10 @@ import { type PostRow, rowKind } from '../post/post-row.ts';
 
 /** "[Bug]", "cmd/go:" and the like belong to one tracker's habits, not to the title. */
 const TRACKER_PREFIX =
-  /^(?:\[[^\]]{1,30}\]:?\s*|(?:[\w./,-]{1,40}(?:, [\w./-]+)*|(?:feature|bug) (?:request|report)):\s+(?<!(?:Error|Exception):\s+))+/i;
+  /^(?:\[[^\]]{1,30}\]:?\s*|(?:[\w./,-]{1,40}(?:, [\w./-]+)*|(?:feature|bug) (?:request|report)):\s+(?<!(?:Error|Exception|panic|\bE\d+):\s+))+/i;
 const STATUS_SUFFIX = /\s*\[(?:duplicate|closed|on hold|solved)\]$/i;
 
-/** Some corpora were split on punctuation: "ca n't", "f ( x )". These are the splits that have one reading. */
+/** Corpora of `{prose, code}` rows were often split on punctuation: "ca n't", "f ( x )". These are the splits that have one reading. */
 const MENDS: [RegExp, string][] = [
   [/`` ?(.*?) ?''/g, '"$1"'],
   [/` ?(.*?) ?`/g, '$1'],
@@ -29,8 +29,11 @@ const STILL_SPLIT = /(?:^|\s)[<>{}[\]#@$%*`'"](?:\s|$)|[?!:&|=.] [?!:&|=.]|\w\. 
 export function cleanTitle(row: PostRow): string | undefined {
   let title = (row.title ?? '').trim().replace(STATUS_SUFFIX, '');
   if (rowKind(row) === 'issue') title = title.replace(TRACKER_PREFIX, '');
-  for (const [split, whole] of MENDS) title = title.replace(split, whole);
-  if (STILL_SPLIT.test(title)) return undefined;
+  if (row.prose === undefined && row.code === undefined) title = title.replace(/`(.*?)`/g, '$1');
+  else {
+    for (const [split, whole] of MENDS) title = title.replace(split, whole);
+    if (STILL_SPLIT.test(title)) return undefined;
+  }
   // One style, whatever the author's: a capital on an ordinary first word, and no full stop.
   return title.replace(/(?<=\w)\.$/, '').replace(/^(?:how|why|what|is|can|unable|add)(?= )/, capitalise);
 }

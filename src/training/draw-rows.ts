@@ -1,9 +1,18 @@
 import type { Random } from '../decoding/random.ts';
 import type { PostRow } from '../post/post-row.ts';
 
-/** The M3NSCT5 paper's posts: open, with an accepted answer and two votes. What a row does not say passes. */
-export function passesPaperFilters({ closed, accepted, score }: PostRow): boolean {
-  return closed !== true && accepted !== false && (score ?? 2) > 1;
+const PAPER_LANGUAGES = new Set(['python', 'c#', 'java', 'javascript', 'php', 'c', 'ruby', 'go']);
+
+/** The M3NSCT5 paper's posts: open, with code, an accepted answer and two votes. What a row does not say passes. */
+export function passesPaperFilters({ closed, accepted, score, tags, html }: PostRow): boolean {
+  const isInLanguage = !tags?.length || tags.some((tag) => PAPER_LANGUAGES.has(tag));
+  return (
+    closed !== true &&
+    accepted !== false &&
+    (score ?? 2) > 1 &&
+    isInLanguage &&
+    (html?.includes('<pre') ?? true)
+  );
 }
 
 /** At most `size` of the rows that are `wanted`, each as likely as any other: a dump does not fit in memory. */

@@ -2,15 +2,17 @@ import type { Random } from '../decoding/random.ts';
 import type { Loans } from '../model/tokenizer.ts';
 import { isEmpty } from '../post/content.ts';
 import { type PostRow, rowContent, rowKind } from '../post/post-row.ts';
+import { specificWords, stem } from '../post/words.ts';
 import { MAX_TITLE_TOKENS } from '../titles/limits.ts';
 import { type InputTokenizer, modelInput } from '../titles/model-input.ts';
 import { PostNames } from '../titles/names.ts';
 import { isFlawed } from '../titles/tidy.ts';
 import { cleanTitle } from './clean-title.ts';
 
+/** Typed arrays, since the paper's 800,000 posts would not fit in the heap. */
 export interface Example {
-  input: number[];
-  labels: number[];
+  input: Int32Array;
+  labels: Int32Array;
 }
 
 export interface ExampleOptions {
@@ -19,7 +21,7 @@ export interface ExampleOptions {
   budgets: [number, number];
   /** How many of the posts with code lose their prose, since people also ask with a bare snippet. */
   codeOnlyShare: number;
-  /** The paper's task: every post loses its prose, and titles are taken as they are. */
+  /** The paper's task: every post loses its prose, and no title is passed over for its wording. */
   codeOnly?: boolean | undefined;
   random: Random;
 }
@@ -43,12 +45,15 @@ export function toExample(row: PostRow, options: ExampleOptions): Example | unde
   const lent = loans.length;
   const labels = [...tokenizer.encode(title, loans), tokenizer.end];
   if (labels.length > MAX_TITLE_TOKENS || loans.length > lent) return undefined;
-  return codeOnly || followsFrom(title, tokenizer.decode(input, loans)) ? { input, labels } : undefined;
+  if (!codeOnly && !followsFrom(title, tokenizer.decode(input, loans))) return undefined;
+  return { input: Int32Array.from(input), labels: Int32Array.from(labels) };
 }
 
 /** A title that names what the model was not shown, or shares no word with it, teaches it to invent. */
 function followsFrom(title: string, shown: string): boolean {
-  const text = shown.toLowerCase();
-  const stems = title.toLowerCase().match(/(?<!\p{L})\p{L}{4,5}/gu) ?? [];
-  return stems.some((stem) => text.includes(stem)) && new PostNames(shown).invented(title).length === 0;
+  const stems = new Set(specificWords(shown).map(stem));
+  return (
+    specificWords(title).some((word) => stems.has(stem(word))) &&
+    new PostNames(shown).invented(title).length === 0
+  );
 }

@@ -32,7 +32,7 @@ export interface Fitted {
   loss: number;
 }
 
-/** Runs or resumes the job, and writes the model into `out`. */
+/** Runs or resumes the job, and writes the model into the folder `out`. */
 export async function fit(job: Job, out: string, cache: Cache, runScript: RunScript): Promise<Fitted> {
   const { recipe, pieces, examples, heldOut } = job;
   const { adapter, baseFolder } = job.base.source;
@@ -50,14 +50,17 @@ export async function fit(job: Job, out: string, cache: Cache, runScript: RunScr
     rank,
     seed,
   };
-  const lines = [{ ...settings, pieces, heldOut }, ...examples].map((line) => `${JSON.stringify(line)}\n`);
+  const plain = ({ input, labels }: Example) => ({ input: [...input], labels: [...labels] });
+  function* lines() {
+    yield `${JSON.stringify({ ...settings, pieces, heldOut: heldOut.map(plain) })}\n`;
+    for (const example of examples) yield `${JSON.stringify(plain(example))}\n`;
+  }
   // The same command makes the same job, and so finds its checkpoint.
-  const work = join(cache.folder, 'training', fingerprint(lines));
+  const work = join(cache.folder, 'training', fingerprint(lines()));
   await mkdir(work, { recursive: true });
-  await pipeline(lines, createWriteStream(join(work, 'job.jsonl')));
+  await pipeline(lines(), createWriteStream(join(work, 'job.jsonl')));
   await runScript('fit.py', work);
 
-  await mkdir(out, { recursive: true });
   await copyFile(join(work, 'weights.safetensors'), join(out, full ? BASE_WEIGHTS : ADAPTER_WEIGHTS));
   await (full ? describeWhole : describeAdapter)(job, out);
   const fitted = await readJson<Fitted>(work, 'result.json');

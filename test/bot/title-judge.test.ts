@@ -25,6 +25,8 @@ test.each([
   ['Add a dark theme to the calendar view', UNRELATED],
   ['Parser crashes on an empty file', undefined],
   ['[Bug] TypeError in parseConfig', undefined],
+  ['Parser crashes on an empty file (short name)', undefined],
+  ['[parser.parseConfig] crashes', undefined],
   ['Blank settings abort the launch', undefined],
 ])('%s: %s', async (title, weakness) => {
   expect(await judge.weakness(title, BODY, 'acme/widgets')).toBe(weakness);

@@ -32,9 +32,9 @@ test('flawed, cut-off, vague and invented titles are not offered, however common
 test('when every sample goes wrong, what came before the fault is offered', () => {
   expect(texts([sample('Sort a list in a list'), sample('Read a file with Vue 3')])).toEqual([
     'Sort a list',
-    'Read a file with Vue',
+    'Read a file',
   ]);
-  expect(texts([sample('error error error')])).toEqual([]);
+  expect(texts([sample('error error error'), sample('Python script throws KeyError')])).toEqual([]);
 });
 
 test('a rewording does not take a place', () => {
@@ -77,6 +77,7 @@ test.each([
   ['sortBy() throws TypeError in Vue 2.7', []],
   ['Use os.path with --force in JavaScript', []],
   ['sortByName throws KeyError in Vue 3', ['sortByName', 'KeyError', '3']],
+  ['ENOENT or SIGSEGV with --force-all', ['ENOENT', 'SIGSEGV', '--force-all']],
   ['os.walk ignores --forced since 7.1', ['os.walk', '--forced', '7.1']],
 ])('in %j, the names that the post lacks are %j', (title, invented) => {
   expect(new PostNames([POST.prose, ...POST.code].join('\n')).invented(title)).toEqual(invented);
@@ -93,6 +94,12 @@ test.each([
   'x'.repeat(101),
   'How to read a file in',
   'How do I sort the?',
+  'How to convert a string to?',
+  'Build fails with.',
+  'How to use List<String',
+  'Sort by “name',
+  'Error 404 404',
+  'Sort by by date',
   'Build fails with error:',
 ])('%j is flawed', (title) => expect(isFlawed(title)).toBe(true));
 
@@ -101,6 +108,8 @@ test.each([
   'How to add a row to a table',
   'Upgrade from 1.1 to 1.2 fails',
   'What is this flag for?',
+  'Cannot log in',
+  'Check whether a file exists or not',
   'C++ map::find()',
   'A many-to-many join',
   'Migrate from Vue 2 to Vue 3',

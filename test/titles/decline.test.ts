@@ -30,6 +30,10 @@ test.each([
 
 test.each([
   'How do I sort a list?',
+  'What is a monad?',
+  'How do I run a C program?',
+  'Convert pandas dataframe column values into separate indicator variables',
+  'Feature request: support custom certificate authorities via environment variable',
   'segfault in libfoo.so.3 after dlopen',
   'npm ERR! code ELIFECYCLE errno 1 webpack --mode production',
   '```\nSELECT nombre, apellido FROM usuarios WHERE ciudad IS NULL\n```',

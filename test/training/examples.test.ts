@@ -24,10 +24,10 @@ const body = 'It hangs.\n\n```\nsort();\n```';
 test('a row is prepared as the same post is at run time', () => {
   const row = { repo: 'a/b', title: 'my sort never ends', body };
   expect(toExample(row, options())).toEqual({
-    input: modelInput(readMarkdown(body), 'issue', tokenizer, 64),
-    labels: [...tokenizer.encode(row.title), 2],
+    input: Int32Array.from(modelInput(readMarkdown(body), 'issue', tokenizer, 64)),
+    labels: Int32Array.of(...tokenizer.encode(row.title), 2),
   });
-  expect(tokenizer.decode(toExample(row, options(1)).input)).toBe('issue: code: sort();');
+  expect(tokenizer.decode([...toExample(row, options(1)).input])).toBe('issue: code: sort();');
 });
 
 test.each(['sort hangs', 'sort hangs in v2', 'sort sort is slow', 'Add a dark theme'])(
@@ -44,8 +44,18 @@ test.each([
   ['List < String > and std : : map', undefined, 'List<String> and std::map'],
   ['Is a > = b', undefined, undefined],
 ])('the title %j is cleaned', (title, repo, cleaned) => {
-  expect(cleanTitle({ title, repo })).toBe(cleaned);
+  expect(cleanTitle({ title, repo, prose: '' })).toBe(cleaned);
 });
+
+test.each([
+  'How to use $ in a regex',
+  'What does the ? operator do',
+  'Foo vs. bar',
+  'panic: nil map',
+  'E5108: no module',
+])('the title %j, which was never split, stays as it is', (title) =>
+  expect(cleanTitle({ title, repo: 'a/b', body })).toBe(title),
+);
 
 test('sources get their shares until one runs out, and unusable rows are passed over', () => {
   const rows = (...names: string[]) => names.map((name) => ({ title: name && `${name} sort is slow`, body }));
@@ -69,7 +79,14 @@ test('well-scored posts come first, and a common topic does not fill the front',
 });
 
 test("the paper's recipe has its filters and settings, unless others are asked for", async () => {
-  const rows = [{ score: 2 }, { score: 1 }, { score: 9, closed: true }, { score: 9, accepted: false }];
+  const rows = [
+    { score: 2 },
+    { score: 1 },
+    { tags: ['css'] },
+    { html: '<p>Why?</p>' },
+    { score: 9, closed: true },
+    { score: 9, accepted: false },
+  ];
   expect(await drawRows(rows, 9, seededRandom(1), passesPaperFilters)).toEqual([{ score: 2 }]);
   expect(completeRecipe({ codeOnly: true, batch: 4 })).toMatchObject({
     full: true,
