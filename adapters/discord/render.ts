@@ -38,8 +38,15 @@ function renderTitle(title: string, index: number): string {
 }
 
 /** The URL stands beside the title, so that readers see where a link leads. */
-function renderLink({ title, url, state }: Link): string {
-  return `- ${escapeText(shorten(title))}${state ? ` (${escapeText(state)})` : ''} <${new URL(url).href}>`;
+function renderLink({ title, url, state, credit }: Link): string {
+  const line = `- ${escapeText(shorten(title))}${state ? ` (${escapeText(state)})` : ''} ${renderUrl(url)}`;
+  if (!credit) return line;
+  const profile = credit.authorUrl ? ` ${renderUrl(credit.authorUrl)}` : '';
+  return `${line} by ${escapeText(credit.author)}${profile} on ${escapeText(credit.source)}`;
+}
+
+function renderUrl(url: string): string {
+  return `<${new URL(url).href}>`;
 }
 
 function shorten(title: string): string {

@@ -3,8 +3,10 @@ import type { InferenceQueue, Titles } from '../inference/queue.ts';
 import { type PostKind, requireContent } from '../post/content.ts';
 import { readMarkdown } from '../post/markdown.ts';
 import type { Link, Listing, Place, Post } from '../post/post.ts';
+import { citations } from '../similar/citations.ts';
 import type { Store } from '../store/store.ts';
-import { Library } from './library.ts';
+import { Library, type Sharing } from './library.ts';
+import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
 import { decide, type Mode, TITLE_COUNT } from './manners.ts';
 import type { Outlet } from './outlet.ts';
@@ -13,13 +15,13 @@ import { TitleJudge } from './title-judge.ts';
 
 export { BusyError } from '../inference/queue.ts';
 
-export interface BotOptions {
+export interface BotOptions extends Sharing {
   store: Store;
   inference: InferenceQueue;
   log: Log;
   mode: Mode;
-  /** The collections that anyone who can reach the bot may be shown links from. */
-  publicCollections: string[];
+  /** Searched along with the public collections. */
+  linkSource?: LinkSource | undefined;
   firstRetryMs?: number;
 }
 
@@ -45,17 +47,17 @@ export class Bot {
   readonly #stop = new AbortController();
 
   constructor(options: BotOptions) {
-    const { store, inference, log, mode, publicCollections, firstRetryMs = 2000 } = options;
+    const { store, inference, log, mode, linkSource, firstRetryMs = 2000 } = options;
     const stopped = this.#stop.signal;
     // Every post that waits for a retry listens to it.
     setMaxListeners(0, stopped);
-    const library = new Library(store, inference, publicCollections, stopped);
+    const library = new Library(store, inference, options, stopped);
     this.#options = options;
     this.#library = library;
     const judge = new TitleJudge((texts) => inference.embed(texts, 'unasked'));
     this.#replier = new Replier({
       ledger: store.ledger,
-      decide: (entry) => decide(entry, { inference, library, judge, mode, log, stopped }),
+      decide: (entry) => decide(entry, { inference, library, judge, linkSource, mode, log, stopped }),
       log,
       firstRetryMs,
       stopped,
@@ -128,8 +130,12 @@ export class Bot {
     const content = readMarkdown(body);
     requireContent(content);
     const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
-    const links = await library.links({ title: '', content, asked: true, collections });
-    return { ...(await this.#options.inference.titles({ content, kind, count }, 'asked', left)), links };
+    const cited = citations(body, content.prose);
+    const links = await library.links({ title: '', content, asked: true, collections, cited });
+    const answer = await this.#options.inference.titles({ content, kind, count }, 'asked', left);
+    if (collection !== undefined) return { ...answer, links };
+    const titles = answer.titles.map(({ text }) => text);
+    return { ...answer, links: await withOutsideLinks(links, titles, cited, this.#options) };
   }
 
   /** Waits for replies that are on their way out. The others stay in the ledger for the next start. */

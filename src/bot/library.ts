@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import type { InferenceQueue } from '../inference/queue.ts';
 import type { Content } from '../post/content.ts';
 import type { Link, Listing, Place, Post } from '../post/post.ts';
+import { forgetCollection } from '../similar/forget.ts';
 import { readableContent, textToEmbed, toPostText } from '../similar/post-text.ts';
 import { CUT_OFF, namedCollection, Search } from '../similar/search.ts';
 import type { Store } from '../store/store.ts';
@@ -15,6 +16,15 @@ export interface LinkRequest {
   asked: boolean;
   collections: number[];
   ownKey?: string | undefined;
+  cited: Set<string>;
+}
+
+/** What the operator lets be seen outside its own collection. */
+export interface Sharing {
+  /** Anyone who can reach the bot may be shown links from these. */
+  publicCollections: string[];
+  /** A post in `from` is also searched against `to`; never the other way. */
+  linkedCollections: { from: string; to: string }[];
 }
 
 /** Keeps the collections in step with their places, and searches them. */
@@ -22,21 +32,29 @@ export class Library {
   readonly #store: Store;
   readonly #inference: InferenceQueue;
   readonly #search: Search;
-  readonly #publicNames: string[];
+  readonly #sharing: Sharing;
   readonly #stopped: AbortSignal;
   readonly #embedding = new PQueue({ concurrency: 1 });
 
-  constructor(store: Store, inference: InferenceQueue, publicNames: string[], stopped: AbortSignal) {
+  constructor(store: Store, inference: InferenceQueue, sharing: Sharing, stopped: AbortSignal) {
     this.#store = store;
     this.#inference = inference;
     this.#search = new Search(store, inference.embedder);
-    this.#publicNames = publicNames;
+    this.#sharing = sharing;
     this.#stopped = stopped;
   }
 
   /** Looked up each time, since an import can make one while the bot runs. */
   publicCollections(): number[] {
-    return this.#publicNames.flatMap((name) => this.#store.collections.publicByName(name)?.id ?? []);
+    return this.#shareable(this.#sharing.publicCollections);
+  }
+
+  /** The collection, and then those that it is linked to. */
+  seenFrom(collection: number): number[] {
+    const linked = this.#sharing.linkedCollections
+      .filter(({ from }) => this.#store.collections.byName(from)?.id === collection)
+      .map(({ to }) => to);
+    return [...new Set([collection, ...this.#shareable(linked)])];
   }
 
   named(name: string): number {
@@ -89,19 +107,20 @@ export class Library {
     });
   }
 
-  async links({ title, content, asked, collections, ownKey }: LinkRequest): Promise<Link[]> {
+  async links({ title, content, asked, ...scope }: LinkRequest): Promise<Link[]> {
     const text = toPostText(title, content);
-    if (collections.length === 0 || !textToEmbed(text)) return [];
+    if (scope.collections.length === 0 || !textToEmbed(text)) return [];
     const who = asked ? 'asked' : 'unasked';
     const [vector] = await this.#inference.embed([textToEmbed(text)], who);
-    return this.#search.links({ text, vector: vector!, collections, ownKey, cutOff: CUT_OFF[who] });
+    return this.#search.links({ text, vector: vector!, ...scope, cutOff: CUT_OFF[who] });
+  }
+
+  #shareable(names: string[]): number[] {
+    return names.flatMap((name) => this.#store.collections.publicByName(name)?.id ?? []);
   }
 
   #removeCollection(id: number): void {
-    this.#store.transaction(() => {
-      this.#store.ledger.withdrawCollection(id);
-      this.#store.collections.remove(id);
-    });
+    forgetCollection(this.#store, id);
     this.#search.forget(id);
   }
 }

@@ -1,9 +1,11 @@
 import { BusyError, type InferenceQueue } from '../inference/queue.ts';
 import { type Content, InputError, isEmpty } from '../post/content.ts';
 import type { Link, Post, Reply } from '../post/post.ts';
+import { citations } from '../similar/citations.ts';
 import { readableContent } from '../similar/post-text.ts';
 import type { Entry } from '../store/ledger.ts';
 import type { Library } from './library.ts';
+import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
 import { readPost } from './read-post.ts';
 import type { TitleJudge } from './title-judge.ts';
@@ -30,6 +32,7 @@ export interface Means {
   inference: InferenceQueue;
   library: Library;
   judge: TitleJudge;
+  linkSource: LinkSource | undefined;
   mode: Mode;
   log: Log;
   stopped: AbortSignal;
@@ -49,6 +52,8 @@ async function answer(entry: Entry, means: Means): Promise<Decision> {
     if (isEmpty(content)) throw new InputError(NOTICES.empty);
     reply.links = await findLinks(entry, content, means);
     reply.titles = await findTitles(post, content, means);
+    if (entry.collection === null)
+      reply.links = await withOutsideLinks(reply.links, reply.titles, knownTo(post, content), means);
   } catch (error) {
     // A shutdown is no failure: the next start answers.
     means.stopped.throwIfAborted();
@@ -85,16 +90,22 @@ async function volunteer(entry: Entry, means: Means): Promise<Decision> {
   return { reply: { titles, links }, reason };
 }
 
-/** A post with a collection is searched against that one alone, and any other against the public ones. */
+/** A post with a collection is searched against that one and its links, and any other against the public ones. */
 function findLinks({ post, collection }: Entry, content: Content, { library }: Means): Promise<Link[]> {
-  const collections = collection === null ? library.publicCollections() : [collection];
+  const collections = collection === null ? library.publicCollections() : library.seenFrom(collection);
   return library.links({
     title: post.title,
     content,
     asked: post.asked,
     collections,
     ownKey: post.listing?.key,
+    cited: knownTo(post, content),
   });
+}
+
+/** With the post itself, of which another collection may hold a copy. */
+function knownTo({ title, body, listing }: Post, { prose }: Content): Set<string> {
+  return citations(`${listing?.url ?? ''} ${body}`, `${title}\n${prose}`);
 }
 
 async function findTitles(post: Post, content: Content, { inference }: Means): Promise<string[]> {

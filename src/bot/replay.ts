@@ -1,4 +1,5 @@
 import type { Content } from '../post/content.ts';
+import { citations } from '../similar/citations.ts';
 import type { Embedder } from '../similar/import-rows.ts';
 import { textToEmbed, toPostText } from '../similar/post-text.ts';
 import { CUT_OFF, MAX_LINKS, Search } from '../similar/search.ts';
@@ -11,6 +12,7 @@ export interface PastPost {
   repo: string;
   number: number;
   title: string;
+  body: string;
   content: Content;
 }
 
@@ -34,16 +36,18 @@ export class Replay {
     this.#judge = new TitleJudge((texts) => embedder.embed(texts));
   }
 
-  async next({ repo, number, title, content }: PastPost): Promise<Verdict> {
+  async next({ repo, number, title, body, content }: PastPost): Promise<Verdict> {
     const { collections, posts } = this.store;
     const collection = collections.ensureNamed(repo).id;
     const key = String(number);
+    const issues = `https://github.com/${repo}/issues/`;
     const text = toPostText(title, content);
     const vector = (await this.embedder.embed([textToEmbed(text)]))[0]!;
-    const query = { text, vector, collections: [collection], ownKey: key, cutOff: -1 };
+    const cited = citations(body, `${title}\n${content.prose}`);
+    const query = { text, vector, collections: [collection], ownKey: key, cited, cutOff: -1 };
     let shown = 0;
     const similar = this.#search.links(query, REPORTED).map(({ url, title, score, similarity }) => ({
-      number: Number(url),
+      number: Number(url.slice(url.lastIndexOf('/') + 1)),
       title,
       score,
       shown: similarity >= CUT_OFF.unasked && shown++ < MAX_LINKS,
@@ -52,7 +56,7 @@ export class Replay {
     posts.put(collection, {
       ...text,
       key,
-      url: key,
+      url: issues + key,
       authorId: null,
       state: null,
       createdAt: null,

@@ -21,3 +21,10 @@ export function oneOf<Name extends string>(names: readonly Name[]) {
 export function listOf<Value>(parse: (text: string) => Value) {
   return (text: string): Value[] => text.split(',').map((each) => parse(each.trim()));
 }
+
+/** Takes a site's address as well as its host. */
+export function parseHost(text: string): string {
+  const host = /^(?:https?:\/\/)?([\w-]+(?:\.[\w-]+)+)\/?$/i.exec(text)?.[1];
+  if (!host) throw new InvalidArgumentError('It must be a host, such as stackoverflow.com.');
+  return host.toLowerCase();
+}

@@ -1,5 +1,6 @@
 import type { Content } from '../post/content.ts';
 import type { Link } from '../post/post.ts';
+import { citations } from '../similar/citations.ts';
 import { textToEmbed, toPostText } from '../similar/post-text.ts';
 import { CUT_OFF, namedCollection, Search, unknownCollection } from '../similar/search.ts';
 import { openStore, storeExists } from '../store/store.ts';
@@ -7,7 +8,7 @@ import { openEmbedder } from './embedder.ts';
 import { storeLocation } from './store-location.ts';
 
 /** The links that `suggest --collection` prints. */
-export async function findLinks(collection: string, content: Content): Promise<Link[]> {
+export async function findLinks(collection: string, body: string, content: Content): Promise<Link[]> {
   const location = storeLocation();
   if (!storeExists(location)) throw unknownCollection(collection, []);
   const store = openStore(location);
@@ -20,6 +21,7 @@ export async function findLinks(collection: string, content: Content): Promise<L
       text,
       vector: vector!,
       collections,
+      cited: citations(body, content.prose),
       cutOff: CUT_OFF.asked,
     });
   } finally {

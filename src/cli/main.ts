@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 /** Names the commands. Each loads its code only when it runs, so that --help loads no runtime. */
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { METHOD_NAMES } from '../eval/method-names.ts';
 import { DEFAULT_RECIPE, type Recipe } from '../training/recipe.ts';
 import { loadEnvFile } from './env-file.ts';
-import { between, listOf, oneOf, parseSeed } from './flag-values.ts';
+import { between, listOf, oneOf, parseHost, parseSeed } from './flag-values.ts';
 import { modelOption, shippedModelOption, withModelOptions } from './model-options.ts';
 
 const example = (line: string) => `\nExample:\n  titlesmith ${line}`;
@@ -50,10 +50,19 @@ program
 program
   .command('import')
   .description('add posts to a collection, to be found as similar')
-  .argument('<file>', 'JSON Lines, plain or gzipped')
+  .argument('<file>', "JSON Lines, or a Stack Exchange dump's Posts.xml; plain or gzipped")
   .requiredOption('--collection <name>', 'such as owner/repo')
+  .option('--site <host>', 'where a dump is from, such as stackoverflow.com', parseHost)
   .addHelpText('after', example('import issues.jsonl --collection owner/repo'))
   .action(async (file, options) => (await import('./import.ts')).importPosts(file, options));
+
+program
+  .command('forget')
+  .description("erase a post, an author's posts or a collection from the store, for good")
+  .addArgument(new Argument('<kind>', 'what to erase').choices(['post', 'author', 'collection']))
+  .argument('<name>', "the post's URL, the author's id such as github:123, or the collection's name")
+  .addHelpText('after', example('forget post https://github.com/owner/repo/issues/12'))
+  .action(async (kind, name) => (await import('./forget.ts')).forget(kind, name));
 
 withModelOptions(
   program

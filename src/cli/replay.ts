@@ -37,6 +37,7 @@ export async function replay(source: string, options: ReplayOptions): Promise<vo
       repo,
       number,
       title: row.title ?? '',
+      body: body ?? '',
       content: readableContent(() => readMarkdown(body ?? '')),
     };
     const verdict = await history.next(post);

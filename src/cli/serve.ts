@@ -1,4 +1,5 @@
 import { createApi } from '../../adapters/http/api.ts';
+import { StackExchange } from '../../adapters/stackexchange/search.ts';
 import { Bot } from '../bot/bot.ts';
 import { openStore } from '../store/store.ts';
 import { startInference } from './inference.ts';
@@ -21,9 +22,10 @@ export async function serve(): Promise<void> {
     { store: location.path, key: location.key ? 'TITLESMITH_KEY' : location.keyFile },
     'Opened the store',
   );
-  for (const name of settings.publicCollections) {
+  const { mode, publicCollections, linkedCollections, stackExchange } = settings;
+  for (const name of [...publicCollections, ...linkedCollections.map(({ to }) => to)]) {
     if (!store.collections.publicByName(name))
-      log.warn({ collection: name }, 'A public collection does not exist yet, or is private');
+      log.warn({ collection: name }, 'A shared collection does not exist yet, or is private');
   }
 
   const inference = startInference();
@@ -33,8 +35,10 @@ export async function serve(): Promise<void> {
     store,
     inference,
     log,
-    mode: settings.mode,
-    publicCollections: settings.publicCollections,
+    mode,
+    publicCollections,
+    linkedCollections,
+    linkSource: stackExchange && new StackExchange(stackExchange),
   });
   const started: Closable[] = [];
   try {

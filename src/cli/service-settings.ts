@@ -4,6 +4,8 @@ import { z } from 'zod';
 import type { DiscordSettings } from '../../adapters/discord/discord.ts';
 import type { GitHubSettings } from '../../adapters/github/github.ts';
 import { isLoopback } from '../../adapters/http/loopback.ts';
+import type { StackExchangeSettings } from '../../adapters/stackexchange/search.ts';
+import type { Sharing } from '../bot/library.ts';
 import { MODES, type Mode } from '../bot/manners.ts';
 
 export interface Address {
@@ -11,10 +13,10 @@ export interface Address {
   port: number;
 }
 
-export interface ServiceSettings {
+export interface ServiceSettings extends Sharing {
   api: Address & { token: string | undefined };
   mode: Mode;
-  publicCollections: string[];
+  stackExchange: StackExchangeSettings | undefined;
   discord: DiscordSettings | undefined;
   github: (GitHubSettings & Address) | undefined;
 }
@@ -28,13 +30,31 @@ const port = z
 const url = z
   .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
   .transform((text) => text.replace(/\/+$/, ''));
+const list = z
+  .string()
+  .default('')
+  .transform((text) => text.split(',').flatMap((item) => item.trim() || []));
+const link = z
+  .string()
+  .regex(/^[^>]+>[^>]+$/, 'must list pairs such as owner/app>owner/library')
+  .transform((pair) => {
+    const [from, to] = pair.split('>') as [string, string];
+    return { from: from.trim(), to: to.trim() };
+  });
 
 const variables = z.object({
   PORT: port.default(3000),
   TITLESMITH_HOST: z.string().default('127.0.0.1'),
   TITLESMITH_API_TOKEN: z.string().optional(),
   TITLESMITH_MODE: z.enum(MODES, `must be one of ${MODES.join(', ')}`).default('helpful'),
-  TITLESMITH_PUBLIC_COLLECTIONS: z.string().default(''),
+  TITLESMITH_PUBLIC_COLLECTIONS: list,
+  TITLESMITH_LINKED_COLLECTIONS: list.pipe(z.array(link)),
+  STACKEXCHANGE_SITE: z
+    .string()
+    .regex(/^[\w.-]+$/, 'must be a site such as stackoverflow.com')
+    .optional(),
+  STACKEXCHANGE_KEY: z.string().optional(),
+  STACKEXCHANGE_API_URL: url.optional(),
   DISCORD_TOKEN: z.string().optional(),
   DISCORD_API_URL: url.optional(),
   GITHUB_APP_ID: z.string().regex(/^\d+$/, "must be the number on the App's settings page").optional(),
@@ -65,9 +85,11 @@ export function readServiceSettings(environment: NodeJS.ProcessEnv): ServiceSett
   return {
     api: { host: env.TITLESMITH_HOST, port: env.PORT, token: env.TITLESMITH_API_TOKEN },
     mode: env.TITLESMITH_MODE,
-    publicCollections: env.TITLESMITH_PUBLIC_COLLECTIONS.split(',')
-      .map((name) => name.trim())
-      .filter(Boolean),
+    publicCollections: env.TITLESMITH_PUBLIC_COLLECTIONS,
+    linkedCollections: env.TITLESMITH_LINKED_COLLECTIONS,
+    stackExchange: env.STACKEXCHANGE_SITE
+      ? { site: env.STACKEXCHANGE_SITE, key: env.STACKEXCHANGE_KEY, apiUrl: env.STACKEXCHANGE_API_URL }
+      : undefined,
     discord: env.DISCORD_TOKEN ? { token: env.DISCORD_TOKEN, apiUrl: env.DISCORD_API_URL } : undefined,
     github: readGitHub(env),
   };

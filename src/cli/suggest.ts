@@ -17,9 +17,10 @@ export interface SuggestOptions extends ModelSettings {
 }
 
 export async function suggest(file: string, options: SuggestOptions): Promise<void> {
-  const post = requireContent(readMarkdown(await readPost(file)));
+  const body = await readPost(file);
+  const post = requireContent(readMarkdown(body));
   const content = options.codeOnly ? codeOnly(post) : post;
-  const similar = await links(options.collection, content);
+  const similar = await links(options.collection, body, content);
   const model = await loadModel(options, progressCache());
   if (options.explain || model.device !== 'cpu') console.error(`Running on ${model.device}`);
   const request = { content, kind: options.kind ?? 'question', count: options.k, seed: options.seed };
@@ -58,7 +59,8 @@ export function suggestionJson({ titles, inputIds }: Suggestion, explain = false
 /** The store and the embedder are loaded only for those who use them. */
 async function links(
   collection: string | undefined,
+  body: string,
   content: Content,
 ): Promise<{ title: string; url: string }[]> {
-  return collection ? (await import('./links.ts')).findLinks(collection, content) : [];
+  return collection ? (await import('./links.ts')).findLinks(collection, body, content) : [];
 }

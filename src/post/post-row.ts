@@ -23,7 +23,7 @@ export const postRow = z
     error: 'a row needs "body", or "prose" and "code"',
   });
 /** A Stack Exchange dump's rows have `html` instead. */
-export type PostRow = z.infer<typeof postRow> & { html?: string };
+export type PostRow = z.infer<typeof postRow> & { html?: string | undefined };
 
 export function rowContent({ body, html, prose, code }: PostRow): Content {
   if (html) return readHtml(html);

@@ -50,6 +50,8 @@ export interface Link {
   url: string;
   /** Such as "open" or "closed", where that is known. */
   state: string | null;
+  /** For a post whose licence asks that a reply name where it is from. */
+  credit?: { source: string; author: string; authorUrl?: string | undefined };
   /** Orders the links of one search; it says nothing across searches. */
   score: number;
   /** The cosine of the two posts' vectors, on which the cut-off is set. */

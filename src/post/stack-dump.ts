@@ -8,12 +8,19 @@ const QUESTION = '1';
 /** Far above the longest post, which is one row. */
 const MAX_ROW_LENGTH = 2 ** 23;
 
+export interface DumpedQuestion extends PostRow {
+  id: string | undefined;
+  ownerId: string | undefined;
+  created: string | undefined;
+  state: 'open' | 'closed' | 'answered';
+}
+
 export const isStackDump = (path: string) => /\.xml(?:\.gz)?$/i.test(path);
 
 /** Streams the questions in the Posts.xml of a Stack Exchange dump. */
-export async function* readStackDump(path: string): AsyncGenerator<PostRow> {
+export async function* readStackDump(path: string): AsyncGenerator<DumpedQuestion> {
   const parser = new SaxesParser();
-  const found: PostRow[] = [];
+  const found: DumpedQuestion[] = [];
   let lastRow = 0;
   parser.on('error', ({ message }) => {
     throw new InputError(
@@ -32,8 +39,14 @@ export async function* readStackDump(path: string): AsyncGenerator<PostRow> {
   parser.close();
 }
 
-function toRow(post: Record<string, string>): PostRow {
+function toRow(post: Record<string, string>): DumpedQuestion {
+  const isAnswered = 'AcceptedAnswerId' in post || Number(post.AnswerCount) > 0;
   return {
+    id: post.Id,
+    ownerId: post.OwnerUserId,
+    // The dump's times are in UTC, without saying so.
+    created: post.CreationDate && `${post.CreationDate}Z`,
+    state: isAnswered ? 'answered' : 'ClosedDate' in post ? 'closed' : 'open',
     title: post.Title,
     html: post.Body,
     score: Number(post.Score) || 0,

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { readMarkdown } from '../post/markdown.ts';
+import { rowContent } from '../post/post-row.ts';
 import type { StoredPost } from '../store/posts.ts';
+import { issueAt } from './citations.ts';
 import { readableContent, toPostText } from './post-text.ts';
-
-const ISSUE_PATH = /^\/([\w.-]+\/[\w.-]+)\/(?:issues|discussions)\/(\d+)$/;
 
 const wholeNumber = z.union([z.int().positive(), z.string().regex(/^\d+$/)], 'expected a whole number');
 
@@ -22,23 +21,27 @@ export const exportedPost = z.object({
   state: z.string().nullish(),
 });
 
-export type ExportedPost = z.infer<typeof exportedPost>;
+/** A Stack Exchange dump's rows have `html` for a body, and an author. */
+export type ExportedPost = z.infer<typeof exportedPost> & {
+  html?: string | undefined;
+  authorId?: string | undefined;
+};
 
 /** Undefined for a row that cannot be shown as a link; real exports have some. */
 export function toStoredPost(row: ExportedPost, collectionName: string): StoredPost | undefined {
   const link = row.url ?? defaultUrl(row);
   if (!link || !row.title?.trim()) return undefined;
   const url = new URL(link);
-  const [, repo, number] = ISSUE_PATH.exec(url.pathname) ?? [];
+  const { repo, number } = (/\/(?:issues|discussions)\/\d+$/.test(url.pathname) && issueAt(url.href)) || {};
   // A repository's own issues are keyed as its webhooks key them.
   const isOwnIssue = (row.repo ?? repo)?.toLowerCase() === collectionName.toLowerCase();
   const issueNumber = isOwnIssue ? (row.number ?? number) : undefined;
-  const content = readableContent(() => readMarkdown(row.body ?? ''));
+  const content = readableContent(() => rowContent(row));
   return {
     ...toPostText(row.title, content),
     key: String(issueNumber ?? url.href),
     url: url.href,
-    authorId: null,
+    authorId: row.authorId ?? null,
     state: row.state?.toLowerCase() || null,
     createdAt: Date.parse(row.created ?? '') || null,
     // Older than any webhook, so an export never undoes an edit.

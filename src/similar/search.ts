@@ -3,6 +3,7 @@ import type { Link } from '../post/post.ts';
 import { contentWords } from '../post/words.ts';
 import type { PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
+import { postName } from './citations.ts';
 import { dot } from './dot.ts';
 import { VectorCache } from './vector-cache.ts';
 
@@ -21,8 +22,10 @@ export interface Query {
   /** The unit vector of `textToEmbed(text)`. */
   vector: Float32Array;
   collections: number[];
-  /** The post's own key, if it is in one of the collections. */
+  /** The post's own key, if it belongs to the first of the collections. */
   ownKey?: string | undefined;
+  /** Posts that its author knows already, from `citations`. */
+  cited?: Set<string>;
   cutOff: number;
 }
 
@@ -43,18 +46,21 @@ export class Search {
     const vectorScore = zScorer(candidates.map(({ similarity }) => similarity));
     const ranked = candidates
       .filter(({ similarity }) => similarity >= query.cutOff)
-      .map(({ id, bm25, similarity }) => ({
+      .map(({ id, isHome, bm25, similarity }) => ({
         id,
+        isHome,
         similarity,
         score: wordScore(bm25) + EMBEDDING_WEIGHT * vectorScore(similarity),
       }))
       .sort((a, b) => b.score - a.score || a.id - b.id);
 
     const links: Link[] = [];
-    for (const { id, score, similarity } of ranked) {
+    const known = new Set(query.cited);
+    for (const { id, isHome, score, similarity } of ranked) {
       const post = this.#store.posts.byId(id);
+      if (!post || known.has(postName(post.url)) || (isHome && known.has(`#${post.key}`))) continue;
       // Two collections may hold the same post.
-      if (!post || links.some(({ url }) => url === post.url)) continue;
+      known.add(postName(post.url));
       links.push({ title: post.title, url: post.url, state: post.state, score, similarity });
       if (links.length === count) break;
     }
@@ -69,13 +75,14 @@ export class Search {
   #candidates({ text, vector, collections, ownKey }: Query) {
     const { posts } = this.#store;
     const words = contentWords(`${text.title}\n${text.prose}\n${text.code}`).slice(0, MAX_QUERY_WORDS);
-    const candidates: { id: number; bm25: number; similarity: number }[] = [];
+    const candidates: { id: number; isHome: boolean; bm25: number; similarity: number }[] = [];
     for (const collection of collections) {
-      const ownId = ownKey && posts.byKey(collection, ownKey)?.id;
+      const isHome = ownKey !== undefined && collection === collections[0];
+      const ownId = isHome && posts.byKey(collection, ownKey)?.id;
       const matches = new Map(posts.matchWords(collection, words));
       for (const [id, other] of this.#vectors.of(collection)) {
         if (!other || id === ownId) continue;
-        candidates.push({ id, bm25: matches.get(id) ?? 0, similarity: dot(vector, other) });
+        candidates.push({ id, isHome, bm25: matches.get(id) ?? 0, similarity: dot(vector, other) });
       }
     }
     return candidates;

@@ -82,12 +82,25 @@ export class Ledger {
     this.#change(post, 'state = :outcome, reply_id = :replyId, post = NULL', { outcome, replyId });
   }
 
-  /** Keeps only what is needed to know a repeated event. */
   withdrawCollection(collection: number): void {
+    this.#withdraw('collection_id = :collection', { collection });
+  }
+
+  withdrawAuthor(authorId: string): void {
+    this.#withdraw('author_id = :authorId', { authorId });
+  }
+
+  /** Finds only an unfinished row; a finished one holds no text. */
+  withdrawPost(collection: number, key: string): void {
+    this.#withdraw("collection_id = :collection AND post ->> '$.listing.key' = :key", { collection, key });
+  }
+
+  /** Keeps only what is needed to know a repeated event. */
+  #withdraw(condition: string, values: Record<string, string | number>): void {
     this.#database.run(
       `UPDATE ledger SET state = iif(${UNFINISHED}, 'withdrawn', state), post = NULL, address = NULL,
-         author_id = NULL, updated_at = :now WHERE collection_id = :collection`,
-      { collection, now: Date.now() },
+         author_id = NULL, updated_at = :now WHERE ${condition}`,
+      { ...values, now: Date.now() },
     );
   }
 

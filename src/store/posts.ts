@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Database } from './database.ts';
 
 /** What is searched and embedded. None of it may hold a NUL, at which libsql cuts a string. */
@@ -21,6 +22,11 @@ export interface Embedding {
   vector: Float32Array;
 }
 
+export interface PostKey {
+  collection: number;
+  key: string;
+}
+
 type Found = StoredPost & { id: number; embedder: string | null };
 
 const SELECT = `SELECT id, key, url, author_id AS authorId, state, created_at AS createdAt,
@@ -28,6 +34,11 @@ const SELECT = `SELECT id, key, url, author_id AS authorId, state, created_at AS
 
 export function hasSameText(a: PostText, b: PostText): boolean {
   return a.title === b.title && a.prose === b.prose && a.code === b.code;
+}
+
+/** What is kept of a removed post. A key that is a URL may spell out the title. */
+function tombstone(key: string): string {
+  return /^\d+$/.test(key) ? key : createHash('sha256').update(key).digest('hex');
 }
 
 /** The posts of all collections, with their text index and their vectors. */
@@ -47,6 +58,16 @@ export class Posts {
       collection,
       key,
     });
+  }
+
+  byAuthor(authorId: string): PostKey[] {
+    const sql = 'SELECT collection_id AS collection, key FROM posts WHERE author_id = :authorId';
+    return this.#database.rows(sql, { authorId });
+  }
+
+  withUrlContaining(part: string): (PostKey & { url: string })[] {
+    const sql = 'SELECT collection_id AS collection, key, url FROM posts WHERE instr(url, :part)';
+    return this.#database.rows(sql, { part });
   }
 
   count(collection: number): number {
@@ -93,14 +114,14 @@ export class Posts {
       });
       this.#database.run('INSERT OR IGNORE INTO removed_posts VALUES (:collection, :key)', {
         collection,
-        key,
+        key: tombstone(key),
       });
     });
   }
 
   wasRemoved(collection: number, key: string): boolean {
     const sql = 'SELECT 1 FROM removed_posts WHERE collection_id = :collection AND key = :key';
-    return this.#database.row(sql, { collection, key }) !== undefined;
+    return this.#database.row(sql, { collection, key: tombstone(key) }) !== undefined;
   }
 
   unembedded(limit: number): Found[] {

@@ -19,7 +19,7 @@ export const DEFAULT_RECIPE: Recipe = {
   rows: 10_000,
   epochs: 1,
   batch: 16,
-  learningRate: 0.002,
+  learningRate: 0.001,
   full: false,
   rank: 16,
   inputTokens: 320,

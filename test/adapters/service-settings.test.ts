@@ -11,7 +11,17 @@ test('with nothing set, or set to nothing, only the API runs, on loopback', () =
     api: { host: '127.0.0.1', port: 3000 },
     mode: 'helpful',
     publicCollections: [],
+    linkedCollections: [],
   });
+});
+
+test('links between collections are read with any spacing', () => {
+  expect(
+    readServiceSettings({ TITLESMITH_LINKED_COLLECTIONS: 'a/b>faq, a/c > a/b,' }).linkedCollections,
+  ).toEqual([
+    { from: 'a/b', to: 'faq' },
+    { from: 'a/c', to: 'a/b' },
+  ]);
 });
 
 test('a private key may be written on one line', () => {
@@ -21,6 +31,7 @@ test('a private key may be written on one line', () => {
 
 test.each([
   [{ PORT: 'http' }, 'PORT must be a port number from 0 to 65535.'],
+  [{ TITLESMITH_LINKED_COLLECTIONS: 'a/b,faq' }, 'TITLESMITH_LINKED_COLLECTIONS must list pairs'],
   [{ TITLESMITH_MODE: 'loud' }, 'TITLESMITH_MODE must be one of helpful, always, off.'],
   [{ DISCORD_API_URL: 'localhost:1' }, 'DISCORD_API_URL must be an http or https URL.'],
   [

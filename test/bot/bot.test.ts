@@ -61,6 +61,36 @@ describe('asked', () => {
     expect(JSON.stringify(logged)).not.toMatch(/pump/i);
   });
 
+  test('an outside search gets only the first title, and adds what is related and new', async () => {
+    const found = (id: number, title: string) => ({
+      title,
+      url: `https://stackoverflow.com/questions/${id}/slug`,
+      state: null,
+    });
+    const search = vi.fn(async () => [
+      found(1, 'Pump'),
+      found(2, 'Pump'),
+      found(3, 'Dark theme'),
+      found(4, 'Pump'),
+    ]);
+    const { store, receive, sent } = connected({
+      publicCollections: ['faq'],
+      linkSource: { search },
+      mode: 'always',
+    });
+    await fill(store, 'faq', [{ id: 1, title: GOOD_TITLE, body: `${BODY} https stackoverflow com` }]);
+    await receive(mention(`${BODY} https://stackoverflow.com/q/2`));
+    await receive(issue('1', 'Help'));
+    expect(search.mock.calls).toEqual([[TITLES[0]]]);
+    expect(sent[0]!.links.map(({ url }) => url)).toEqual(['https://stackoverflow.com/q/1', found(4, '').url]);
+  });
+
+  test('the reply goes without an outside search that fails', async () => {
+    const { receive, sent } = connected({ linkSource: { search: () => Promise.reject(new Error('down')) } });
+    await receive(mention());
+    expect(sent).toEqual([{ titles: TITLES, links: [] }]);
+  });
+
   test.each([
     ['an empty post', '<@1> ?', undefined, NOTICES.empty],
     ['a post that gives no title', 'it is', undefined, 'Too little.'],
@@ -103,6 +133,34 @@ describe('unasked', () => {
       { titles: [], links: [{ title: GOOD_TITLE, url: 'https://example.com/1' }] },
     ]);
   });
+
+  test('a post is not linked to one that it cites', async () => {
+    const { receive, sent } = connected();
+    await receive(issue('1', GOOD_TITLE));
+    await receive(issue('2', GOOD_TITLE, `${BODY} As in #1.`));
+    expect(sent).toEqual([]);
+  });
+
+  test.each([
+    ['no link', [], false, []],
+    ['a link the other way', [{ from: 'acme/parts', to: 'acme/widgets' }], false, []],
+    ['a link to a private one', [{ from: 'acme/widgets', to: 'acme/parts' }], true, []],
+    [
+      'a link',
+      [{ from: 'Acme/Widgets', to: 'acme/parts' }],
+      false,
+      ['https://github.com/acme/parts/issues/1'],
+    ],
+  ])(
+    "another collection's post of the same number, with %s",
+    async (_, linkedCollections, isPrivate, urls) => {
+      const { store, receive, sent } = connected({ linkedCollections, mode: 'always' });
+      await fill(store, 'acme/parts', [{ repo: 'acme/parts', number: 1, title: GOOD_TITLE }]);
+      store.collections.ensureFor({ id: 'test:2', name: 'acme/parts', tenant: 'test:1', isPrivate });
+      await receive(issue('1', GOOD_TITLE));
+      expect(sent[0]!.links.map(({ url }) => url)).toEqual(urls);
+    },
+  );
 
   test('a full queue only delays the reply', async () => {
     const { receive, sent, inference } = connected();

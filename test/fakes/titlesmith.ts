@@ -14,7 +14,8 @@ const MAIN = join(
 export const START_TIMEOUT_MS = 600_000;
 
 /** Settings of the developer's own bot, which a test must not pick up. */
-const SERVICE_SETTING = /^(?:DISCORD_|GITHUB_|WEBHOOK_|TITLESMITH_(?:KEY|HOST|API_TOKEN|MODE$|PUBLIC_))/;
+const SERVICE_SETTING =
+  /^(?:DISCORD_|GITHUB_|WEBHOOK_|STACKEXCHANGE_|TITLESMITH_(?:LINKED_|KEY|HOST|API_TOKEN|MODE$|PUBLIC_))/;
 
 /** The built program with the real models, keeping everything but its cache in `folder`, away from any .env. */
 export class Titlesmith {

@@ -34,6 +34,7 @@ export function newBot(options: Partial<Omit<BotOptions, 'inference' | 'log'>> =
     log,
     mode: 'helpful',
     publicCollections: [],
+    linkedCollections: [],
     firstRetryMs: 0,
     ...options,
   });
