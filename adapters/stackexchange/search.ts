@@ -29,7 +29,7 @@ const question = z.object({
   owner: z.object({ display_name: z.string().optional(), link: webUrl.optional() }).optional(),
 });
 const wrapper = z.object({
-  items: z.array(question).default([]),
+  items: z.array(z.unknown()).default([]),
   backoff: z.number().default(0),
   quota_remaining: z.number().optional(),
   error_name: z.string().optional(),
@@ -68,8 +68,10 @@ export class StackExchange implements LinkSource {
     const { site, key, apiUrl = API_URL } = this.settings;
     const query = { site, title, sort: 'relevance', order: 'desc', pagesize: String(RESULTS) };
     const url = `${apiUrl}/2.3/similar?${new URLSearchParams({ ...query, ...(key && { key }) })}`;
-    const response = await fetch(url, { signal });
-    // The body is never quoted: it may repeat the title or the key.
+    // Neither the error nor the body is quoted: they may repeat the title or the key.
+    const response = await fetch(url, { signal }).catch(() => {
+      throw new Error('Stack Exchange could not be reached.');
+    });
     const answer = wrapper.safeParse(await response.json().catch(() => undefined)).data;
     if (!answer) throw new Error(`Stack Exchange gave no readable answer (HTTP ${response.status}).`);
 
@@ -78,7 +80,7 @@ export class StackExchange implements LinkSource {
     if (answer.error_name === 'throttle_violation')
       this.#pause(1000 * Number(/(\d+) seconds/.exec(answer.error_message)?.[1] ?? 0));
     if (!response.ok) throw new Error(`Stack Exchange refused (${answer.error_name ?? response.status}).`);
-    return answer.items.map(toFoundPost);
+    return answer.items.flatMap((item) => question.safeParse(item).data ?? []).map(toFoundPost);
   }
 
   #isPaused(): boolean {

@@ -2,7 +2,6 @@ import PQueue from 'p-queue';
 import type { InferenceQueue } from '../inference/queue.ts';
 import type { Content } from '../post/content.ts';
 import type { Link, Listing, Place, Post } from '../post/post.ts';
-import { forgetCollection } from '../similar/forget.ts';
 import { readableContent, textToEmbed, toPostText } from '../similar/post-text.ts';
 import { CUT_OFF, namedCollection, Search } from '../similar/search.ts';
 import type { Store } from '../store/store.ts';
@@ -120,7 +119,10 @@ export class Library {
   }
 
   #removeCollection(id: number): void {
-    forgetCollection(this.#store, id);
+    this.#store.transaction(() => {
+      this.#store.ledger.withdrawCollection(id);
+      this.#store.collections.remove(id);
+    });
     this.#search.forget(id);
   }
 }

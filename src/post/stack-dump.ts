@@ -23,6 +23,8 @@ export async function* readStackDump(path: string): AsyncGenerator<DumpedQuestio
   const found: DumpedQuestion[] = [];
   let lastRow = 0;
   parser.on('error', ({ message }) => {
+    // XML forbids "&#x1B;" and the like, which pasted output has. They stay as written.
+    if (message.endsWith('malformed character entity.')) return;
     throw new InputError(
       `${path} is not whole XML in UTF-8 (line ${message.replace(/:\d+:/, ':').slice(0, -1)}).`,
     );

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { rowContent } from '../post/post-row.ts';
 import type { StoredPost } from '../store/posts.ts';
-import { issueAt } from './citations.ts';
 import { readableContent, toPostText } from './post-text.ts';
+
+const ISSUE_PATH = /^\/([\w.-]+\/[\w.-]+)\/(?:issues|discussions)\/(\d+)$/;
 
 const wholeNumber = z.union([z.int().positive(), z.string().regex(/^\d+$/)], 'expected a whole number');
 
@@ -32,7 +33,7 @@ export function toStoredPost(row: ExportedPost, collectionName: string): StoredP
   const link = row.url ?? defaultUrl(row);
   if (!link || !row.title?.trim()) return undefined;
   const url = new URL(link);
-  const { repo, number } = (/\/(?:issues|discussions)\/\d+$/.test(url.pathname) && issueAt(url.href)) || {};
+  const [, repo, number] = ISSUE_PATH.exec(url.pathname) ?? [];
   // A repository's own issues are keyed as its webhooks key them.
   const isOwnIssue = (row.repo ?? repo)?.toLowerCase() === collectionName.toLowerCase();
   const issueNumber = isOwnIssue ? (row.number ?? number) : undefined;

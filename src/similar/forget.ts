@@ -1,48 +1,70 @@
-/** Erasing on request. Each function returns how many posts it took from the collections. */
+/** Erasing on request, beside a bot that may be running. Each function returns how many posts it erased. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PostKey } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
-import { issueAt, postName } from './citations.ts';
+import { postName, storedName } from './citations.ts';
+
+const TURN_MS = 500;
+/** Longer than SQLite sleeps between its tries for a lock. */
+const PAUSE_MS = 150;
+const POSTS_A_STEP = 100;
 
 /** From every collection that has it. */
-export function forgetPost(store: Store, url: string): number {
+export function forgetPost(store: Store, url: string): Promise<number> {
   const name = postName(url);
-  const found = store.posts
-    .withUrlContaining(name.slice(name.lastIndexOf('/') + 1))
-    .filter((post) => postName(post.url) === name);
-  // A repository that was renamed still has its old name in the stored URLs.
-  const issue = issueAt(url);
-  const collection = issue && store.collections.byName(issue.repo)?.id;
-  const own = collection ? [{ collection, key: issue.number }] : [];
-  return removePosts(store, [...found, ...own]);
+  const alike = store.posts.withUrlContaining(name.slice(name.lastIndexOf('/') + 1));
+  const wanted = alike.some((post) => post.url === url) ? storedName(url) : name;
+  return forgetPosts(
+    store,
+    alike.filter((post) => storedName(post.url) === wanted),
+  );
 }
 
-/** Also takes the author's name off the ledger, with any of their posts that still wait for a reply. */
-export function forgetAuthor(store: Store, authorId: string): number {
-  const posts = store.posts.byAuthor(authorId);
-  return store.transaction(() => {
-    store.ledger.withdrawAuthor(authorId);
-    return removePosts(store, posts);
-  });
+/** Also takes the author's id off the ledger, with any of their posts that still wait for a reply. */
+export function forgetAuthor(store: Store, authorId: string): Promise<number> {
+  store.ledger.withdrawAuthor(authorId);
+  return forgetPosts(store, store.posts.byAuthor(authorId));
 }
 
-export function forgetCollection(store: Store, id: number): number {
-  return store.transaction(() => {
-    const count = store.posts.count(id);
-    store.ledger.withdrawCollection(id);
-    store.collections.remove(id);
-    return count;
-  });
+export async function forgetCollection(store: Store, id: number): Promise<number> {
+  const count = store.posts.count(id);
+  store.ledger.withdrawCollection(id);
+  await erase(store, () => store.posts.removeSome(id, POSTS_A_STEP));
+  // A repository's stays, empty, or an import of that name would not be known to be private.
+  store.collections.removeIfImported(id);
+  return count;
 }
 
-function removePosts(store: Store, posts: PostKey[]): number {
-  return store.transaction(() => {
-    let count = 0;
-    for (const { collection, key } of posts) {
-      if (!store.posts.byKey(collection, key)) continue;
+async function forgetPosts(store: Store, posts: PostKey[]): Promise<number> {
+  const left = [...posts];
+  await erase(store, () => {
+    for (const { collection, key, url } of left.splice(0, POSTS_A_STEP)) {
       store.ledger.withdrawPost(collection, key);
       store.posts.remove(collection, key);
-      count++;
+      store.posts.bar(collection, storedName(url));
     }
-    return count;
+    return left.length > 0;
   });
+  return posts.length;
+}
+
+/** Rewrites the text index even if nothing was left to remove, and so finishes an interrupted run. */
+async function erase(store: Store, removeMore: () => boolean): Promise<void> {
+  await inTurns(store, () => store.textIndex.deferringDeletes(removeMore));
+  let isFirst = true;
+  await inTurns(store, () => {
+    const didWork = store.textIndex.rewriteSome(isFirst);
+    isFirst = false;
+    return didWork;
+  });
+}
+
+/** Repeats `step` until it returns false, and lets other processes write in between. */
+async function inTurns(store: Store, step: () => boolean): Promise<void> {
+  function turn(): boolean {
+    const end = performance.now() + TURN_MS;
+    while (step()) if (performance.now() > end) return true;
+    return false;
+  }
+  while (store.transaction(turn)) await sleep(PAUSE_MS);
 }

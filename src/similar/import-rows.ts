@@ -1,5 +1,6 @@
 import { hasSameText, type StoredPost } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
+import { storedName } from './citations.ts';
 import { type ExportedPost, toStoredPost } from './exported-post.ts';
 import { textToEmbed } from './post-text.ts';
 
@@ -28,8 +29,10 @@ export async function* importRows(
 ): AsyncGenerator<ImportCounts> {
   const counts = { added: 0, changed: 0, unchanged: 0, skipped: 0 };
   for await (const batch of batches(rows)) {
-    const posts = batch.flatMap((row) => toStoredPost(row, collectionName) ?? []);
-    counts.skipped += batch.length - posts.length;
+    const linked = batch.flatMap((row) => toStoredPost(row, collectionName) ?? []);
+    const posts = linked.filter(({ url }) => !store.posts.isBarredAnywhere(storedName(url)));
+    counts.skipped += batch.length - linked.length;
+    counts.unchanged += linked.length - posts.length;
     if (posts.length === 0) {
       yield { ...counts };
       continue;

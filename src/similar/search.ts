@@ -3,7 +3,7 @@ import type { Link } from '../post/post.ts';
 import { contentWords } from '../post/words.ts';
 import type { PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
-import { postName } from './citations.ts';
+import { storedName } from './citations.ts';
 import { dot } from './dot.ts';
 import { VectorCache } from './vector-cache.ts';
 
@@ -58,9 +58,9 @@ export class Search {
     const known = new Set(query.cited);
     for (const { id, isHome, score, similarity } of ranked) {
       const post = this.#store.posts.byId(id);
-      if (!post || known.has(postName(post.url)) || (isHome && known.has(`#${post.key}`))) continue;
+      if (!post || known.has(storedName(post.url)) || (isHome && known.has(`#${post.key}`))) continue;
       // Two collections may hold the same post.
-      known.add(postName(post.url));
+      known.add(storedName(post.url));
       links.push({ title: post.title, url: post.url, state: post.state, score, similarity });
       if (links.length === count) break;
     }
@@ -77,8 +77,9 @@ export class Search {
     const words = contentWords(`${text.title}\n${text.prose}\n${text.code}`).slice(0, MAX_QUERY_WORDS);
     const candidates: { id: number; isHome: boolean; bm25: number; similarity: number }[] = [];
     for (const collection of collections) {
-      const isHome = ownKey !== undefined && collection === collections[0];
-      const ownId = isHome && posts.byKey(collection, ownKey)?.id;
+      // The tracker that "#12" refers to.
+      const isHome = collection === collections[0] && (ownKey !== undefined || collections.length === 1);
+      const ownId = isHome && ownKey && posts.byKey(collection, ownKey)?.id;
       const matches = new Map(posts.matchWords(collection, words));
       for (const [id, other] of this.#vectors.of(collection)) {
         if (!other || id === ownId) continue;

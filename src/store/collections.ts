@@ -60,7 +60,8 @@ export class Collections {
         name: place.name,
         id: own?.id ?? 0,
       });
-      const { id } = own ?? this.ensureNamed(place.name);
+      const { id, name } = own ?? this.ensureNamed(place.name);
+      if (name !== place.name) this.#moveUrls(id, name.replace(/~\d+$/, ''), place.name);
       this.#database.run(
         'UPDATE collections SET name = :name, place_id = :placeId, tenant = :tenant, is_private = :isPrivate WHERE id = :id',
         { id, name: place.name, placeId: place.id, tenant: place.tenant, isPrivate: place.isPrivate ? 1 : 0 },
@@ -72,5 +73,17 @@ export class Collections {
   /** Its posts go with it. */
   remove(id: number): void {
     this.#database.run('DELETE FROM collections WHERE id = :id', { id });
+  }
+
+  removeIfImported(id: number): void {
+    this.#database.run('DELETE FROM collections WHERE id = :id AND place_id IS NULL', { id });
+  }
+
+  /** The old name redirects only until another repository takes it. */
+  #moveUrls(id: number, from: string, to: string): void {
+    this.#database.run(
+      `UPDATE posts SET url = replace(url, '/' || :from || '/issues/', '/' || :to || '/issues/') WHERE collection_id = :id`,
+      { id, from, to },
+    );
   }
 }

@@ -25,6 +25,7 @@ export interface Embedding {
 export interface PostKey {
   collection: number;
   key: string;
+  url: string;
 }
 
 type Found = StoredPost & { id: number; embedder: string | null };
@@ -61,11 +62,11 @@ export class Posts {
   }
 
   byAuthor(authorId: string): PostKey[] {
-    const sql = 'SELECT collection_id AS collection, key FROM posts WHERE author_id = :authorId';
+    const sql = 'SELECT collection_id AS collection, key, url FROM posts WHERE author_id = :authorId';
     return this.#database.rows(sql, { authorId });
   }
 
-  withUrlContaining(part: string): (PostKey & { url: string })[] {
+  withUrlContaining(part: string): PostKey[] {
     const sql = 'SELECT collection_id AS collection, key, url FROM posts WHERE instr(url, :part)';
     return this.#database.rows(sql, { part });
   }
@@ -94,7 +95,7 @@ export class Posts {
       const changes = this.#database.run(
         `UPDATE posts SET (url, author_id, state, created_at, updated_at) = (:url, :authorId, :state, :createdAt, :updatedAt)
          WHERE id = :id AND (url, author_id, state, created_at, updated_at) IS NOT (:url, :authorId, :state, :createdAt, :updatedAt)`,
-        { id: old.id, ...facts },
+        { id: old.id, ...facts, authorId: authorId ?? old.authorId },
       );
       if (hasSameText(old, post)) return changes > 0 ? 'changed' : 'unchanged';
       this.#database.run(
@@ -112,11 +113,26 @@ export class Posts {
         collection,
         key,
       });
-      this.#database.run('INSERT OR IGNORE INTO removed_posts VALUES (:collection, :key)', {
-        collection,
-        key: tombstone(key),
-      });
+      this.bar(collection, key);
     });
+  }
+
+  /** False once the collection is empty. */
+  removeSome(collection: number, limit: number): boolean {
+    const some = 'SELECT id FROM posts WHERE collection_id = :collection LIMIT :limit';
+    return this.#database.run(`DELETE FROM posts WHERE id IN (${some})`, { collection, limit }) > 0;
+  }
+
+  /** Notes a key, or another name of a post, as removed. */
+  bar(collection: number, name: string): void {
+    const sql = 'INSERT OR IGNORE INTO removed_posts VALUES (:collection, :key)';
+    this.#database.run(sql, { collection, key: tombstone(name) });
+  }
+
+  isBarredAnywhere(name: string): boolean {
+    const sql =
+      'SELECT 1 FROM removed_posts WHERE collection_id IN (SELECT id FROM collections) AND key = :key';
+    return this.#database.row(sql, { key: tombstone(name) }) !== undefined;
   }
 
   wasRemoved(collection: number, key: string): boolean {

@@ -6,6 +6,7 @@ import { createKeyFile, readKeyFile } from './key.ts';
 import { Ledger } from './ledger.ts';
 import { FORMAT, formatOf, migrate } from './migrations.ts';
 import { Posts } from './posts.ts';
+import { TextIndex } from './text-index.ts';
 
 export interface StoreLocation {
   path: string;
@@ -18,6 +19,7 @@ export interface StoreLocation {
 export interface Store {
   collections: Collections;
   posts: Posts;
+  textIndex: TextIndex;
   ledger: Ledger;
   transaction<Result>(work: () => Result): Result;
   close(): void;
@@ -50,6 +52,7 @@ function storeOn(database: Database): Store {
   return {
     collections: new Collections(database),
     posts: new Posts(database),
+    textIndex: new TextIndex(database),
     ledger: new Ledger(database),
     transaction: (work) => database.transaction(work),
     close: () => database.close(),

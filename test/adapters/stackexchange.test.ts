@@ -62,7 +62,7 @@ test('a title is asked for once a minute, and the questions come back with their
 });
 
 test.each([
-  ['a backoff', 200, { items: [], backoff: 10 }, 10, undefined],
+  ['a backoff', 200, { items: [{ title: 'No link' }], backoff: 10 }, 10, undefined],
   ['a used-up quota', 200, { items: [], quota_remaining: 0 }, 3600, undefined],
   ['throttling', 400, THROTTLED, 500, 'Stack Exchange refused (throttle_violation).'],
   ['an outage', 503, 'No secret for you', 60, 'Stack Exchange gave no readable answer (HTTP 503).'],
@@ -80,6 +80,15 @@ test.each([
   vi.setSystemTime(Date.now() + 1);
   await failure('third');
   expect(queries).toHaveLength(2);
+});
+
+test('an error quotes neither the title nor the key', async () => {
+  const source = new StackExchange({
+    site: 'stackoverflow.com',
+    key: 'secret',
+    apiUrl: 'http://a:b@127.0.0.1:9',
+  });
+  await expect(source.search('title')).rejects.toThrow(/^Stack Exchange could not be reached\.$/);
 });
 
 test('an API that does not answer holds up only the first search', async () => {

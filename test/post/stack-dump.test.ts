@@ -9,7 +9,7 @@ const DUMP = `<?xml version="1.0" encoding="utf-8"?>
 <posts>
   <row Id="1" PostTypeId="1" AcceptedAnswerId="2" Score="4" Title="Is a &lt; b?" Tags="&lt;c&gt;&lt;math&gt;"
     Body="&lt;p&gt;Café&lt;/p&gt;&#xA;&lt;pre&gt;&lt;code&gt;if (a &amp;lt; b)&#xA;  f();&lt;/code&gt;&lt;/pre&gt;" />
-  <row Id="2" PostTypeId="2" Score="9" Body="An answer" />
+  <row Id="2" PostTypeId="2" Score="9" Body="An answer &#x1B;[0m" />
   <row Id="3" PostTypeId="1" Score="-1" ClosedDate="2020-01-01T00:00:00.000" Title="Other" Tags="|go|" Body="x" />
 </posts>`;
 

@@ -51,7 +51,7 @@ test.each([
   expect(found()).toEqual([true, true, true, true]);
 
   const store = openStore(location);
-  expect(forget(store)).toBe(count);
+  expect(await forget(store)).toBe(count);
   store.close();
   expect(found()).toEqual([false, false, false, false]);
   expect(statSync(`${location.path}-wal`).size).toBe(0);
@@ -62,22 +62,91 @@ test('a forgotten post goes from every collection, and an import does not bring 
   const store = newStore();
   const rows = [SECRET, { id: 77, title: 'Another' }];
   for (const name of ['a', 'b']) await fill(store, name, rows);
-  expect(forgetPost(store, SECRET.url)).toBe(2);
+  expect(await forgetPost(store, SECRET.url)).toBe(2);
   expect(await fill(store, 'a', rows)).toMatchObject({ added: 0 });
+  await fill(store, 'c', [{ id: 7, title: 'By its short URL' }]);
   expect(store.collections.all().map(({ id }) => store.posts.count(id))).toEqual([1, 1]);
 });
 
 test.each([
-  ['its URL since a rename', (store: Store) => forgetPost(store, 'https://github.com/acme/new/issues/1')],
+  ['its URL', (store: Store) => forgetPost(store, 'https://github.com/acme/new/issues/1')],
   ['its author', (store: Store) => forgetAuthor(store, 'github:9')],
-])('a post that waits for its reply is withdrawn by %s', (_, forget) => {
+])('a post that waits for its reply is withdrawn by %s', async (_, forget) => {
   const { bot, store } = newBot();
   const place = { id: 'github:1', name: 'acme/new', tenant: 'github:1' };
-  const url = 'https://github.com/acme/old/issues/1';
+  const url = 'https://github.com/acme/new/issues/1';
   const listing = { place, key: '1', url, state: null, createdAt: 1, updatedAt: 1 };
   const source = { platform: 'github', id: '1/1', authorId: 'github:9', address: {}, listing };
   bot.receive({ ...source, kind: 'issue', asked: false, title: 'Help', body: 'Pump', markup: 'markdown' });
   expect(store.ledger.unfinished('github')).toHaveLength(1);
-  expect(forget(store)).toBe(1);
+  expect(await forget(store)).toBe(1);
   expect(store.ledger.unfinished('github')).toEqual([]);
+});
+
+test('no word of a forgotten post stays at the start of a page of the text index', async () => {
+  const location = { ...newLocation(), key: 'key' };
+  const store = openStore(location);
+  // Enough words for the index to be rewritten in several steps.
+  const words = (post: number) =>
+    Array.from({ length: 500 }, (_, i) => `w${i}x${post % 2 ? 'gone' : 'kept'}${post}`);
+  const rows = Array.from({ length: 120 }, (_, id) => ({
+    id: id + 1,
+    title: 'T',
+    body: words(id).join(' '),
+    authorId: `site:${id % 2}`,
+  }));
+  await fill(store, 'so', rows);
+  expect(await forgetAuthor(store, 'site:1')).toBe(60);
+  expect(store.posts.matchWords(1, ['w7xkept4'])).toHaveLength(1);
+  store.close();
+  expect(
+    decrypted(location.path)
+      .toString('latin1')
+      .match(/w\d+xg|gone/g),
+  ).toBeNull();
+});
+
+test.each([
+  ['https://codeberg.org/acme/app/issues/1', []],
+  ['https://help.example/questions/2024/a', [1]],
+  ['https://github.com/acme/app/discussions/5#a', [3]],
+  ['https://github.com/Acme/App/issues/1#issuecomment-9', [0]],
+])('forgetting %s takes no other post', async (url, gone) => {
+  const store = newStore();
+  const urls = [
+    'https://github.com/acme/app/issues/1',
+    ...['a', 'b'].map((end) => `https://help.example/questions/2024/${end}`),
+    ...['a', 'b'].map((end) => `https://github.com/acme/app/discussions/5#${end}`),
+  ];
+  await fill(
+    store,
+    'mixed',
+    urls.map((url) => ({ url, title: 'T' })),
+  );
+  await forgetPost(store, url);
+  expect([...urls.keys()].filter((i) => !store.posts.byKey(1, urls[i]!))).toEqual(gone);
+});
+
+test("a repository's posts follow its rename, and it stays private when it is forgotten", async () => {
+  const store = newStore();
+  await fill(
+    store,
+    'acme/old',
+    [1, 2].map((number) => ({ repo: 'acme/old', number, title: 'T' })),
+  );
+  const place = { id: 'github:1', name: 'acme/old', tenant: 'github:1', isPrivate: true };
+  store.collections.ensureFor(place);
+  const { id } = store.collections.ensureFor({ ...place, name: 'acme/new' });
+  expect(await forgetPost(store, 'https://github.com/acme/old/issues/1')).toBe(0);
+  expect(await forgetPost(store, 'https://github.com/acme/new/issues/1')).toBe(1);
+  expect(await forgetCollection(store, id)).toBe(1);
+  await fill(store, 'acme/new', [{ repo: 'acme/new', number: 3, title: 'T' }]);
+  expect(store.collections.publicByName('acme/new')).toBeUndefined();
+});
+
+test('an import without authors leaves the known ones', async () => {
+  const store = newStore();
+  await fill(store, 'so', [SECRET]);
+  await fill(store, 'so', [{ ...SECRET, authorId: undefined }]);
+  expect(await forgetAuthor(store, SECRET.authorId)).toBe(1);
 });

@@ -47,6 +47,14 @@ test('the only post of a collection is found, but not by itself', async () => {
   expect(titles(search, query(store, PUMP, { ownKey: '1' }))).toEqual([]);
 });
 
+test('a number cites a post of the one collection that is searched', async () => {
+  const store = newStore();
+  await fill(store, 'acme/widgets', issues(PUMP, `${PUMP} too`));
+  expect(titles(new Search(store, 'words'), query(store, PUMP, { cited: new Set(['#1']) }))).toEqual([
+    `${PUMP} too`,
+  ]);
+});
+
 test('words decide between posts whose vectors are equal, and three links are the most', async () => {
   const store = newStore();
   const flat = { name: 'flat', embed: async (texts: string[]) => texts.map(() => new Float32Array([1])) };
