@@ -13,7 +13,7 @@ import { MODELS_FOLDER } from './folders.ts';
 export type ModelSettings = ModelOptions & TitleOptions;
 
 const SHIPPED_MODELS = ['best', 'fast'];
-const DEFAULT_MODEL = 'fast';
+const DEFAULT_MODEL = 'best';
 /** A step's matrices are too small to keep more cores busy. */
 const MAX_DEFAULT_THREADS = 8;
 
@@ -44,7 +44,7 @@ export function withModelOptions(command: Command): Command {
       .default(0.8),
     new Option('--temperature <t>', 'below 1, likely tokens are drawn more often')
       .argParser(between(0.05, 2, 'number'))
-      .default(1),
+      .default(0.7),
     new Option('--ranking <name>', 'how the samples are ranked')
       .choices(Object.keys(RANKINGS))
       .default('coverage'),
