@@ -3,14 +3,14 @@ import { words } from '../decoding/words.ts';
 import { type Content, wholeText } from '../post/content.ts';
 import { specificWords, stem } from '../post/words.ts';
 import { PostNames } from './names.ts';
-import { isFlawed, tidy } from './tidy.ts';
+import { isFlawed, repeatsWord, tidy } from './tidy.ts';
 
 export interface DecodedSample extends Candidate {
   ended: boolean;
 }
 
 /** Two titles say the same if they share this much of their specific words. */
-const SAME = 0.7;
+const SAME = 0.5;
 const NEXT_CLAUSE = /[,:;] | (?=\(|- |(?:in|with|when|while|after|and|but|using) )/g;
 
 /** The best `count` titles that a person would accept, and that differ. The other samples still vote. */
@@ -31,6 +31,9 @@ export function chooseTitles(
     candidates = mergeSpellings(candidates.map((each) => soundBeginning(each, isSound)));
     open = soundIn(candidates);
   }
+  // "A list of lists" is sound, but the model's repetitions seldom are.
+  const unrepeated = open.filter((i) => !repeatsWord(candidates[i]!.text));
+  if (unrepeated.length > 0) open = unrepeated;
 
   const pick = ranking(candidates);
   const stems = candidates.map(({ text }) => new Set(specificWords(text).map(stem)));

@@ -1,4 +1,5 @@
 import { ngrams } from '../decoding/words.ts';
+import { contentWords } from '../post/words.ts';
 
 /** Discord's limit for a thread's name; GitHub's is longer. */
 const MAX_LENGTH = 100;
@@ -42,6 +43,13 @@ export function stutters(title: string): boolean {
     new Set(pairs).size < pairs.length ||
     tokens.some((word, i) => tokens.slice(i + 1, i + (SMALL_WORDS.has(word) ? 2 : 4)).includes(word))
   );
+}
+
+/** A word that carries meaning twice, also in the plural or inside a name: "React scrolling with React". */
+export function repeatsWord(title: string): boolean {
+  const all = title.split(/[^\p{L}\p{N}]+/u).flatMap(contentWords);
+  const singulars = all.filter((word) => /\p{L}/u.test(word)).map((word) => word.replace(/(?<=\w{3})s$/, ''));
+  return new Set(singulars).size < singulars.length;
 }
 
 function isBalanced(title: string): boolean {

@@ -37,15 +37,25 @@ test('when every sample goes wrong, what came before the fault is offered', () =
   expect(texts([sample('error error error'), sample('Python script throws KeyError')])).toEqual([]);
 });
 
+test.each([
+  'React infinite scrolling with React',
+  'Nodes: make an object literal in a node',
+  'qt-qt needs a whole core',
+  'Get the div size of the outer div',
+])('%j is offered only if nothing else is', (title) => {
+  expect(texts([sample(title, 9), sample('Order a table')])).toEqual(['Order a table']);
+  expect(texts([sample(title)])).toEqual([title]);
+});
+
 test('a rewording does not take a place', () => {
   const samples = [
     sample('How to sort a list?', 9),
     sample('Sorting lists', 5),
     sample('How can I sort my list?', 5),
   ];
-  expect(texts([...samples, sample('Sort a list by date')])).toEqual([
+  expect(texts([...samples, sample('Sort a list by date'), sample('Order a list by date')])).toEqual([
     'How to sort a list?',
-    'Sort a list by date',
+    'Order a list by date',
   ]);
 });
 
