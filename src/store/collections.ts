@@ -61,7 +61,8 @@ export class Collections {
         id: own?.id ?? 0,
       });
       const { id, name } = own ?? this.ensureNamed(place.name);
-      if (name !== place.name) this.#moveUrls(id, name.replace(/~\d+$/, ''), place.name);
+      if (name.toLowerCase() !== place.name.toLowerCase())
+        this.#moveUrls(id, name.replace(/~\d+$/, ''), place.name);
       this.#database.run(
         'UPDATE collections SET name = :name, place_id = :placeId, tenant = :tenant, is_private = :isPrivate WHERE id = :id',
         { id, name: place.name, placeId: place.id, tenant: place.tenant, isPrivate: place.isPrivate ? 1 : 0 },

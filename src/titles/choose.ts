@@ -9,8 +9,11 @@ export interface DecodedSample extends Candidate {
   ended: boolean;
 }
 
-/** Two titles say the same if they share this much of their specific words. */
-const SAME = 0.5;
+/**
+ * Shares of specific words that a title may have in common with an earlier one. Readers often take two titles for the
+ * same from a half on, so a looser limit only fills a place that would stay free.
+ */
+const CLOSENESS = [0.5, 0.7, 1];
 const NEXT_CLAUSE = /[,:;] | (?=\(|- |(?:in|with|when|while|after|and|but|using) )/g;
 
 /** The best `count` titles that a person would accept, and that differ. The other samples still vote. */
@@ -38,10 +41,15 @@ export function chooseTitles(
   const pick = ranking(candidates);
   const stems = candidates.map(({ text }) => new Set(specificWords(text).map(stem)));
   const titles: Candidate[] = [];
-  while (open.length > 0 && titles.length < count) {
-    const chosen = pick(open);
+  const nearest = candidates.map(() => 0);
+  while (titles.length < count) {
+    const apart = CLOSENESS.map((limit) => open.filter((i) => nearest[i]! < limit)).find(
+      (some) => some.length > 0,
+    );
+    if (!apart) break;
+    const chosen = pick(apart);
     titles.push({ text: candidates[chosen]!.text, count: candidates[chosen]!.count });
-    open = open.filter((i) => overlap(stems[i]!, stems[chosen]!) < SAME);
+    for (const i of open) nearest[i] = Math.max(nearest[i]!, overlap(stems[i]!, stems[chosen]!));
   }
   return titles;
 }

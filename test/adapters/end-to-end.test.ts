@@ -32,7 +32,8 @@ const QUESTIONS = [
 
 const CRASH =
   'With an empty config.yaml file the server crashes at startup.\n\n```\nTypeError: config is null\n```';
-const SORT = 'How can I sort this Python dictionary by value?\n```python\nscores = {"a": 3, "b": 1}\n```';
+const SORT =
+  'I want to sort this Python dictionary by its values, highest score first, but sorted() gives only the keys.\n```python\nscores = {"a": 3, "b": 1}\n```';
 
 const folder = mkdtempSync(join(tmpdir(), 'titlesmith-'));
 const discord = new FakeDiscord();

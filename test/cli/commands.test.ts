@@ -11,7 +11,8 @@ const POST = readFileSync(new URL('../../examples/post.md', import.meta.url), 'u
 const cwd = scratch();
 // A Python environment, which is no settings file.
 mkdirSync(join(cwd, '.env'));
-const TINY = ['--model', tinyFolder('flan-t5'), '--samples', '10'];
+// When it is cooler, a model with random weights only stutters.
+const TINY = ['--model', tinyFolder('flan-t5'), '--samples', '10', '--temperature', '1'];
 
 function run(args: string[], input: string | Buffer = POST, env = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [MAIN, ...args], {

@@ -47,15 +47,16 @@ test.each([
   expect(texts([sample(title)])).toEqual([title]);
 });
 
-test('a rewording does not take a place', () => {
+test('a rewording takes no place, and a close title only a free one', () => {
   const samples = [
     sample('How to sort a list?', 9),
     sample('Sorting lists', 5),
     sample('How can I sort my list?', 5),
   ];
-  expect(texts([...samples, sample('Sort a list by date'), sample('Order a list by date')])).toEqual([
+  expect(texts([...samples, sample('Sort a list by date', 3), sample('Order a table')])).toEqual([
     'How to sort a list?',
-    'Order a list by date',
+    'Order a table',
+    'Sort a list by date',
   ]);
 });
 

@@ -96,7 +96,9 @@ describe.runIf(process.env.TEST_TRAINING)('train', { timeout: 1_200_000 }, () =>
 
   test('resumes after a kill, and an adapter carries the base that was converted for it', async () => {
     const { titlesmith, expectLearned } = setUp();
-    const command = ['train', 'rows.jsonl', '--base', await publishedLayout(), '--no-compare', ...QUICK];
+    // CodeT5's output layer is tied and so stays random, which takes an adapter more steps to work around.
+    const recipe = [...QUICK, '--batch', '4', '--learning-rate', '0.01'];
+    const command = ['train', 'rows.jsonl', '--base', await publishedLayout(), '--no-compare', ...recipe];
     const first = titlesmith.start(...command);
     let log = '';
     first.stderr.on('data', (chunk) => {
