@@ -34,9 +34,10 @@ export function chooseTitles(
     candidates = mergeSpellings(candidates.map((each) => soundBeginning(each, isSound)));
     open = soundIn(candidates);
   }
-  // "A list of lists" is sound, but the model's repetitions seldom are.
-  const unrepeated = open.filter((i) => !repeatsWord(candidates[i]!.text));
-  if (unrepeated.length > 0) open = unrepeated;
+  // "A list of lists" and "read-only" are sound, but the model's own repetitions and compounds often are not.
+  const isDoubtful = (text: string) => repeatsWord(text) || names.hasNewCompound(text);
+  const sure = open.filter((i) => !isDoubtful(candidates[i]!.text));
+  if (sure.length > 0) open = sure;
 
   const pick = ranking(candidates);
   const stems = candidates.map(({ text }) => new Set(specificWords(text).map(stem)));

@@ -2,6 +2,7 @@
 const TERM = /--\w[\w-]*|[@$]?[\p{L}\p{N}_]+(?:(?:\.|::|->)[\p{L}\p{N}_]+)*(?:\((?!s\)))?/gu;
 const LOOKS_LIKE_CODE =
   /[\d_.:>($@]|^--|^(?:SIG[A-Z]{3,}|E(?:NO|ACC|CONN|ADDR|PERM|INV|EXIST|PIPE|BUSY|TIME|AGAIN|ISDIR|MFILE|RESOLVE|LIFE)[A-Z]*)$|\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}(?:error|exception|Error|Exception)$/u;
+const COMPOUND = /\w*[-/]+[.\w][-/\w]*/g;
 /** A snippet shows its language without naming it. */
 const NOT_NAMES = /^(?:javascript|typescript|e\.g|i\.e)$/i;
 
@@ -23,6 +24,11 @@ export class PostNames {
 
   invented(title: string): string[] {
     return namesIn(title).filter((name) => !this.#has(name));
+  }
+
+  /** Whether it joins words as the post does not. That may be English, or a made-up package or path. */
+  hasNewCompound(title: string): boolean {
+    return (title.match(COMPOUND) ?? []).some((compound) => !this.#has(compound));
   }
 
   #has(name: string): boolean {

@@ -167,7 +167,11 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
   });
 
   test('comments once though it is killed before it records the comment', async () => {
-    const issue = { number: 12, title: 'Help', body: 'Uploads over 2 GB time out behind nginx.' };
+    const issue = {
+      number: 12,
+      title: 'Help',
+      body: 'Uploads over 2 GB time out behind nginx. The progress bar freezes, and the log shows a reset connection.',
+    };
     const killed = new Promise((resolve) => {
       github.afterComment = async () => resolve(await titlesmith.stop('SIGKILL'));
     });

@@ -42,6 +42,8 @@ test.each([
   'Nodes: make an object literal in a node',
   'qt-qt needs a whole core',
   'Get the div size of the outer div',
+  'vue-sortBy throws',
+  'Cannot join src/lib',
 ])('%j is offered only if nothing else is', (title) => {
   expect(texts([sample(title, 9), sample('Order a table')])).toEqual(['Order a table']);
   expect(texts([sample(title)])).toEqual([title]);
