@@ -22,7 +22,7 @@ class LowRank(torch.nn.Module):
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         rows = x.flatten(0, -2).to(self.weight.dtype)
-        out = rows @ self.weight.T
+        out: torch.Tensor = rows @ self.weight.T
         out.addmm_(rows @ self.down.T, self.up.T.to(out.dtype), alpha=LORA_SCALE)
         return out.unflatten(0, x.shape[:-1])
 

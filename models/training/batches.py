@@ -37,7 +37,7 @@ def has_bfloat(device: str) -> bool:
     """Whether the device multiplies bfloat16 natively. T5 overflows in float16, so others stay in float32."""
     if device == "cpu":
         return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cuda.is_bf16_supported(including_emulation=False))
 
 
 def part_losses(model: torch.nn.Module, batch: Batch, device: str) -> Iterator[torch.Tensor]:

@@ -109,7 +109,9 @@ class Run:
         held_out = self.job["heldOut"]
         with torch.no_grad():
             batches = make_batches(self.team.share(held_out), self.job["batch"], 0)
-            parts = [part.item() for each in batches for part in part_losses(self.model, each, self.team.device)]
+            parts = [
+                part.item() for each in batches for part in part_losses(self.model, each, self.team.device)
+            ]
         self.model.train()
         loss = self.team.total(float(sum(parts))) / title_tokens(held_out)
         self.team.say(f"Loss on held-out posts after step {self.place.step}: {loss:.3f}")
@@ -140,8 +142,8 @@ class Run:
 
 if __name__ == "__main__":
     # Else it draws bars and warns that flan-t5's output layer is not tied, which is as it should be.
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     torch.set_flush_denormal(True)
     members = Team()
     members.say(f"Training on {f'{members.size} GPU(s)' if members.device != 'cpu' else 'the CPU'}")
