@@ -22,9 +22,9 @@ class LowRank(torch.nn.Module):
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         rows = x.flatten(0, -2).to(self.weight.dtype)
-        out: torch.Tensor = rows @ self.weight.T
+        out = rows @ self.weight.T
         out.addmm_(rows @ self.down.T, self.up.T.to(out.dtype), alpha=LORA_SCALE)
-        return out.unflatten(0, x.shape[:-1])
+        return out.view(*x.shape[:-1], -1)
 
 
 class NewRows(torch.nn.Module):
