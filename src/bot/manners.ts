@@ -50,10 +50,11 @@ async function answer(entry: Entry, means: Means): Promise<Decision> {
   try {
     const content = readPost(post);
     if (isEmpty(content)) throw new InputError(NOTICES.empty);
-    reply.links = await findLinks(entry, content, means);
+    const cited = knownTo(post, content);
+    reply.links = await findLinks(entry, content, cited, means);
     reply.titles = await findTitles(post, content, means);
     if (entry.collection === null)
-      reply.links = await withOutsideLinks(reply.links, reply.titles, knownTo(post, content), means);
+      reply.links = await withOutsideLinks(reply.links, reply.titles, cited, means);
   } catch (error) {
     // A shutdown is no failure: the next start answers.
     means.stopped.throwIfAborted();
@@ -77,7 +78,7 @@ async function volunteer(entry: Entry, means: Means): Promise<Decision> {
   // So that of two issues opened together, the second finds the first.
   await means.library.embedNewText();
   const content = readableContent(() => readPost(post));
-  const links = await findLinks(entry, content, means);
+  const links = await findLinks(entry, content, knownTo(post, content), means);
   const reason =
     (means.mode === 'always' && 'the mode is always') ||
     (links.length > 0 && 'there is a related post') ||
@@ -91,7 +92,12 @@ async function volunteer(entry: Entry, means: Means): Promise<Decision> {
 }
 
 /** A post with a collection is searched against that one and its links, and any other against the public ones. */
-function findLinks({ post, collection }: Entry, content: Content, { library }: Means): Promise<Link[]> {
+function findLinks(
+  { post, collection }: Entry,
+  content: Content,
+  cited: Set<string>,
+  { library }: Means,
+): Promise<Link[]> {
   const collections = collection === null ? library.publicCollections() : library.seenFrom(collection);
   return library.links({
     title: post.title,
@@ -99,7 +105,7 @@ function findLinks({ post, collection }: Entry, content: Content, { library }: M
     asked: post.asked,
     collections,
     ownKey: post.listing?.key,
-    cited: knownTo(post, content),
+    cited,
   });
 }
 

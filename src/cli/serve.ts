@@ -1,5 +1,4 @@
 import { createApi } from '../../adapters/http/api.ts';
-import { StackExchange } from '../../adapters/stackexchange/search.ts';
 import { Bot } from '../bot/bot.ts';
 import { openStore } from '../store/store.ts';
 import { startInference } from './inference.ts';
@@ -28,6 +27,9 @@ export async function serve(): Promise<void> {
       log.warn({ collection: name }, 'A shared collection does not exist yet, or is private');
   }
 
+  const linkSource =
+    stackExchange &&
+    new (await import('../../adapters/stackexchange/search.ts')).StackExchange(stackExchange);
   const inference = startInference();
   // Models that cannot be loaded end the service, rather than fail each post.
   const ending = Promise.race([signalled, inference.started.then(() => signalled)]);
@@ -38,7 +40,7 @@ export async function serve(): Promise<void> {
     mode,
     publicCollections,
     linkedCollections,
-    linkSource: stackExchange && new StackExchange(stackExchange),
+    linkSource,
   });
   const started: Closable[] = [];
   try {
