@@ -29,10 +29,12 @@ export interface Timing {
 const here = (file: string) => fileURLToPath(new URL(`../../bench/${file}`, import.meta.url));
 const python = await lockedPython(join(cacheFolder(), 'python-peers'), here('requirements.txt'));
 
+export const runPeerScript = (script: string, ...args: string[]) => run(python, [here(script), ...args]);
+
 async function runPython(peer: string, job: Job): Promise<string> {
   const [path, out] = [join(job.folder, 'job.json'), join(job.folder, 'timings.json')];
   await writeFile(path, JSON.stringify({ ...job, out }));
-  await run(python, [here('peers.py'), peer, path]);
+  await runPeerScript('peers.py', peer, path);
   return out;
 }
 

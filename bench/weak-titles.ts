@@ -20,7 +20,7 @@ const all: Issue[] = [];
 for await (const row of readRows(file!, issue)) all.push(row);
 const sampled = all.filter((_, i) => i % Number(every) === 0);
 // This runs from dist/.
-const generic = readFileSync(new URL('../../bench/generic-titles.txt', import.meta.url), 'utf8')
+const generic = readFileSync(new URL('../../bench/labels/generic-titles-test.txt', import.meta.url), 'utf8')
   .trim()
   .split('\n');
 

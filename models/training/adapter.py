@@ -16,15 +16,24 @@ class LowRank(torch.nn.Module):
 
     def __init__(self, layer: torch.nn.Linear, rank: int) -> None:
         super().__init__()
-        self.weight = layer.weight
+        self.weight, self.bias = layer.weight, layer.bias
         self.down = torch.nn.Linear(layer.in_features, rank, bias=False).weight
         self.up = torch.nn.Parameter(torch.zeros(layer.out_features, rank))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         rows = x.flatten(0, -2).to(self.weight.dtype)
-        out = rows @ self.weight.T
+        out = torch.nn.functional.linear(rows, self.weight, self.bias)
         out.addmm_(rows @ self.down.T, self.up.T.to(out.dtype), alpha=LORA_SCALE)
         return out.view(*x.shape[:-1], -1)
+
+
+def low_rank_tensors(model: torch.nn.Module) -> dict[str, torch.Tensor]:
+    tensors: dict[str, torch.Tensor] = {}
+    for name, layer in model.named_modules():
+        if isinstance(layer, LowRank):
+            tensors[f"{name}.weight.down"] = layer.down
+            tensors[f"{name}.weight.up"] = layer.up * LORA_SCALE
+    return tensors
 
 
 class NewRows(torch.nn.Module):
@@ -93,11 +102,7 @@ class Adapter(torch.nn.Module):
 
     def tensors(self) -> dict[str, torch.Tensor]:
         """The contents of adapter.safetensors: see docs/models.md."""
-        tensors: dict[str, torch.Tensor] = {}
-        for name, layer in self.base.named_modules():
-            if isinstance(layer, LowRank):
-                tensors[f"{name}.weight.down"] = layer.down
-                tensors[f"{name}.weight.up"] = layer.up * LORA_SCALE
+        tensors = low_rank_tensors(self.base)
         if len(self.ids):
             tensors["shared.weight.rows"] = self.input_rows()
             tensors["lm_head.weight.rows"] = self.output_rows()

@@ -131,7 +131,14 @@ export class Bot {
     requireContent(content);
     const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
     const cited = citations(body, content.prose);
-    const links = await library.links({ title: '', content, asked: true, collections, cited });
+    const links = await library.links({
+      title: '',
+      content,
+      asked: true,
+      collections,
+      cited,
+      createdAt: Date.now(),
+    });
     const answer = await this.#options.inference.titles({ content, kind, count }, 'asked', left);
     if (collection !== undefined) return { ...answer, links };
     const titles = answer.titles.map(({ text }) => text);
@@ -146,7 +153,7 @@ export class Bot {
   }
 
   #embedNewText(): void {
-    this.#library.embedNewText().catch((error) => {
+    this.#library.embedMissing().catch((error) => {
       if (this.#stop.signal.aborted) return;
       this.#options.log.warn(
         { error: messageOf(error) },

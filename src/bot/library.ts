@@ -1,13 +1,13 @@
 import PQueue from 'p-queue';
-import type { InferenceQueue } from '../inference/queue.ts';
+import type { InferenceQueue, Priority } from '../inference/queue.ts';
 import type { Content } from '../post/content.ts';
 import type { Link, Listing, Place, Post } from '../post/post.ts';
+import { type Embedder, embedMissing, embedPosts } from '../similar/embed-posts.ts';
+import { namedCollection } from '../similar/named-collection.ts';
 import { readableContent, textToEmbed, toPostText } from '../similar/post-text.ts';
-import { CUT_OFF, namedCollection, Search } from '../similar/search.ts';
+import { CUT_OFF, Search } from '../similar/search.ts';
 import type { Store } from '../store/store.ts';
 import { readPost } from './read-post.ts';
-
-const EMBED_BATCH = 8;
 
 export interface LinkRequest {
   title: string;
@@ -16,6 +16,8 @@ export interface LinkRequest {
   collections: number[];
   ownKey?: string | undefined;
   cited: Set<string>;
+  createdAt: number | null;
+  hasWeakTitle?: boolean;
 }
 
 /** What the operator lets be seen outside its own collection. */
@@ -60,7 +62,7 @@ export class Library {
     return namedCollection(this.#store, name);
   }
 
-  /** Stores the text at once, and returns the collection's id. `embedNewText` adds the vector. */
+  /** Stores the text at once, and returns the collection's id. `embedMissing` adds the vector. */
   put(post: Post, { place, ...facts }: Listing): number {
     const collection = this.#store.collections.ensureFor(place).id;
     const content = readableContent(() => readPost(post));
@@ -89,29 +91,37 @@ export class Library {
     for (const { id } of this.#store.collections.byTenant(tenant)) this.#removeCollection(id);
   }
 
-  /** A post is not found until this has reached it. What a kill leaves undone is still marked in the store. */
-  embedNewText(): Promise<void> {
-    const { posts } = this.#store;
-    return this.#embedding.add(async () => {
-      for (;;) {
-        this.#stopped.throwIfAborted();
-        const batch = posts.unembedded(EMBED_BATCH);
-        if (batch.length === 0) return;
-        const vectors = await this.#inference.embed(batch.map(textToEmbed), 'background');
-        this.#stopped.throwIfAborted();
-        for (const [i, post] of batch.entries()) {
-          posts.setEmbedding(post, { embedder: this.#inference.embedder, vector: vectors[i]! });
-        }
-      }
-    });
+  /**
+   * Embeds what lacks a vector, in one collection or, more slowly, in all. A post is not found until then. What a kill
+   * leaves undone is still marked in the store.
+   */
+  async embedMissing(collection?: number): Promise<void> {
+    const embedder = this.#embedder(collection === undefined ? 'background' : 'unasked');
+    const step = () => {
+      this.#stopped.throwIfAborted();
+      return embedMissing(this.#store, embedder, collection);
+    };
+    while (await this.#embedding.add(step, { priority: collection === undefined ? 0 : 1 }));
   }
 
   async links({ title, content, asked, ...scope }: LinkRequest): Promise<Link[]> {
     const text = toPostText(title, content);
     if (scope.collections.length === 0 || !textToEmbed(text)) return [];
     const who = asked ? 'asked' : 'unasked';
-    const [vector] = await this.#inference.embed([textToEmbed(text)], who);
-    return this.#search.links({ text, vector: vector!, ...scope, cutOff: CUT_OFF[who] });
+    const [embedding] = await embedPosts(this.#embedder(who), [text]);
+    return this.#search.links({ ...embedding!, text, ...scope, cutOff: CUT_OFF[who] });
+  }
+
+  #embedder(priority: Priority): Embedder {
+    return {
+      name: this.#inference.embedder,
+      embed: async (texts) => {
+        const vectors = await this.#inference.embed(texts, priority);
+        // The store may be closed by now.
+        this.#stopped.throwIfAborted();
+        return vectors;
+      },
+    };
   }
 
   #shareable(names: string[]): number[] {

@@ -5,6 +5,9 @@ import { dot } from '../similar/dot.ts';
 import { CUT_OFF, MAX_LINKS } from '../similar/search.ts';
 import { type Log, messageOf } from './log.ts';
 
+/** Of labelled pairs whose titles have this cosine, about two in three were related. */
+const LEAST_COSINE = 0.83;
+
 export type FoundPost = Omit<Link, 'score' | 'similarity'>;
 
 /** A search that someone else runs. It is only ever given a suggested title, never the post. */
@@ -34,12 +37,13 @@ export async function withOutsideLinks(
       [titles[0]!, ...found.map(({ title }) => title)],
       'asked',
     );
-    // A search always finds something. The stricter cut-off, since a title alone says less than a post.
+    // A search always finds something.
     const related = found
       .map((post, i) => ({ post, similarity: dot(own!, vectors[i]!) }))
-      .filter(({ similarity }) => similarity >= CUT_OFF.unasked)
+      .filter(({ similarity }) => similarity >= LEAST_COSINE)
       .sort((a, b) => b.similarity - a.similarity)
-      .map(({ post, similarity }) => ({ ...post, score: similarity, similarity }));
+      // With only a title to go by, they come last and get the lowest score that is shown.
+      .map(({ post, similarity }) => ({ ...post, score: CUT_OFF.asked, similarity }));
     return [...links, ...related].slice(0, MAX_LINKS);
   } catch (error) {
     log.warn({ error: messageOf(error) }, 'Went without the outside search');

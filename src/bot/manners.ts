@@ -76,13 +76,14 @@ async function volunteer(entry: Entry, means: Means): Promise<Decision> {
   if (means.mode === 'off') return { reason: 'the mode is off' };
 
   // So that of two issues opened together, the second finds the first.
-  await means.library.embedNewText();
+  if (entry.collection !== null) await means.library.embedMissing(entry.collection);
   const content = readableContent(() => readPost(post));
-  const links = await findLinks(entry, content, knownTo(post, content), means);
+  const weakness = await means.judge.weakness(post.title, content, post.listing?.place.name);
+  const links = await findLinks(entry, content, knownTo(post, content), means, weakness !== undefined);
   const reason =
     (means.mode === 'always' && 'the mode is always') ||
     (links.length > 0 && 'there is a related post') ||
-    (await means.judge.weakness(post.title, content, post.listing?.place.name));
+    weakness;
   // Decided before titles are sampled, which is most of the cost.
   if (!reason) return { reason: 'the title is fine and no post is related' };
 
@@ -97,6 +98,7 @@ function findLinks(
   content: Content,
   cited: Set<string>,
   { library }: Means,
+  hasWeakTitle = false,
 ): Promise<Link[]> {
   const collections = collection === null ? library.publicCollections() : library.seenFrom(collection);
   return library.links({
@@ -106,6 +108,8 @@ function findLinks(
     collections,
     ownKey: post.listing?.key,
     cited,
+    createdAt: post.listing?.createdAt ?? Date.now(),
+    hasWeakTitle,
   });
 }
 

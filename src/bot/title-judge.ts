@@ -2,17 +2,18 @@ import type { Content } from '../post/content.ts';
 import { contentWords, specificWords, stem } from '../post/words.ts';
 import { dot } from '../similar/dot.ts';
 import { textToEmbed, toPostText } from '../similar/post-text.ts';
+import { weightedSum } from '../similar/weights.ts';
 import { STOCK_TITLES } from './stock-titles.ts';
 
 type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
-/** A logistic regression for "generic": docs/quality.md says how it was fitted. */
-const WEIGHTS = { bias: 1.09, specific: -0.2, shared: -2.74, excused: -1.06, stock: 12.22, body: -13.92 };
+/** A logistic regression for "generic": bench/fit-judge.ts fits it, to the shipped embedder. */
+const WEIGHTS = { bias: -0.23, specific: -1.12, shared: -2.67, excused: -0.91, stock: 26.67, body: -24.5 };
 const MAX_COUNTED_WORDS = 5;
 /** A body with fewer specific words often only adds to a good title, without repeating it. */
 const FULL_BODY = 20;
-const UNRELATED_COSINE = 0.2;
-const ALIKE_COSINE = 0.4;
+const UNRELATED_COSINE = 0.58;
+const ALIKE_COSINE = 0.72;
 
 /** "[Bug]", "(question)" and emoji, which a form or a habit puts before the title. */
 const TAGS = /^(?:[[(【][^\])】._]{0,30}[\])】]|[^\p{L}\p{N}<{])+/u;
@@ -33,6 +34,17 @@ export class TitleJudge {
 
   /** Says why the title is weak, or nothing if it will do. The `project`'s name makes no title specific. */
   async weakness(title: string, content: Content, project = ''): Promise<string | undefined> {
+    const found = await this.examine(title, content, project);
+    if (typeof found !== 'object') return found;
+    const { signs, kind, hasFullBody } = found;
+    if (signs.specific > 2 && signs.shared < 2 && hasFullBody && signs.body < UNRELATED_COSINE) {
+      return signs.stock < ALIKE_COSINE ? 'the title is unrelated to the body' : kind;
+    }
+    return weightedSum(WEIGHTS, signs) > 0 ? kind : undefined;
+  }
+
+  /** What the regression sees, unless the words alone decide. */
+  async examine(title: string, content: Content, project: string) {
     const post = toPostText(title, content);
     const bare = post.title.replace(TAGS, '');
     const ownName = contentWords(project);
@@ -41,9 +53,9 @@ export class TitleJudge {
     const specific = Math.min(words.length, MAX_COUNTED_WORDS);
     const shared = Math.min(words.filter((word) => inBody.has(stem(word))).length, MAX_COUNTED_WORDS);
     const excused = (specific - shared) * Math.max(0, 1 - inBody.size / FULL_BODY);
-    if (shared < 3 && PLACEHOLDER.test(post.title)) return 'the title is an unfilled template';
-    // Nearly a third of all titles end here, and cost no embedding.
-    if (shared === MAX_COUNTED_WORDS) return undefined;
+    // Two thirds of all titles end here, and cost no embedding.
+    if (shared >= 3) return undefined;
+    if (PLACEHOLDER.test(post.title)) return 'the title is an unfilled template';
 
     this.#stockVectors ??= await this.embed(STOCK.map(({ text }) => text));
     const [titleVector, bodyVector] = await this.embed([
@@ -52,14 +64,11 @@ export class TitleJudge {
     ]);
     const cosines = this.#stockVectors.map((vector) => dot(vector, titleVector!));
     const [stock, body] = [Math.max(...cosines), dot(titleVector!, bodyVector!)];
-    const { kind } = STOCK[cosines.indexOf(stock)]!;
-    if (specific > 2 && shared < 2 && inBody.size >= FULL_BODY && body < UNRELATED_COSINE) {
-      return stock < ALIKE_COSINE ? 'the title is unrelated to the body' : kind;
-    }
-    const signs = { bias: 1, specific, shared, excused, stock, body };
-    const names = Object.keys(signs) as (keyof typeof signs)[];
-    const odds = names.reduce((sum, name) => sum + WEIGHTS[name] * signs[name], 0);
-    return odds > 0 ? kind : undefined;
+    return {
+      signs: { bias: 1, specific, shared, excused, stock, body },
+      kind: STOCK[cosines.indexOf(stock)]!.kind,
+      hasFullBody: inBody.size >= FULL_BODY,
+    };
   }
 }
 

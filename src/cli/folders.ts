@@ -1,6 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 
 const paths = envPaths('titlesmith', { suffix: '' });
@@ -15,9 +14,6 @@ export function cacheFolder(): string {
   const { TITLESMITH_CACHE, TITLESMITH_DATA } = process.env;
   return TITLESMITH_CACHE || (TITLESMITH_DATA ? join(TITLESMITH_DATA, 'cache') : paths.cache);
 }
-
-/** The shipped weights and the training scripts, found the same way from src/ and from dist/. */
-export const MODELS_FOLDER = fileURLToPath(new URL('models', import.meta.resolve('titlesmith/package.json')));
 
 /** Output never replaces what is there. */
 export function requireEmptyFolder(folder: string): void {

@@ -1,6 +1,6 @@
 import { InputError } from '../post/content.ts';
 import { forgetAuthor, forgetCollection, forgetPost } from '../similar/forget.ts';
-import { namedCollection } from '../similar/search.ts';
+import { namedCollection } from '../similar/named-collection.ts';
 import { openStore, type Store, storeExists } from '../store/store.ts';
 import { storeLocation } from './store-location.ts';
 

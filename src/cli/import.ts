@@ -5,10 +5,8 @@ import { type ExportedPost, exportedPost } from '../similar/exported-post.ts';
 import { type ImportCounts, importRows } from '../similar/import-rows.ts';
 import { openStore } from '../store/store.ts';
 import { openEmbedder } from './embedder.ts';
+import { StatusLine } from './status-line.ts';
 import { storeLocation } from './store-location.ts';
-
-/** A terminal's line is rewritten after each batch; a log gets a line this often. */
-const LOGGED_PROGRESS_MS = 5000;
 
 interface ImportOptions {
   collection: string;
@@ -28,20 +26,12 @@ export async function importPosts(file: string, options: ImportOptions): Promise
   const rows = options.site ? dumpRows(file, options.site) : readRows(file, exportedPost);
 
   const store = openStore(storeLocation());
-  const { stderr } = process;
+  const status = new StatusLine();
   let counts: ImportCounts | undefined;
-  let loggedAt = 0;
   try {
-    for await (counts of importRows(store, await openEmbedder(), name, rows)) {
-      if (stderr.isTTY) {
-        stderr.write(`\r${describe(counts)}`);
-      } else if (Date.now() - loggedAt >= LOGGED_PROGRESS_MS) {
-        stderr.write(`${describe(counts)}\n`);
-        loggedAt = Date.now();
-      }
-    }
+    for await (counts of importRows(store, await openEmbedder(), name, rows)) status.show(describe(counts));
   } finally {
-    if (stderr.isTTY && counts) stderr.write('\r\x1b[K');
+    status.clear();
     store.close();
   }
   if (!counts || counts.added + counts.changed + counts.unchanged === 0) {

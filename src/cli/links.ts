@@ -1,26 +1,37 @@
 import type { Content } from '../post/content.ts';
 import type { Link } from '../post/post.ts';
 import { citations } from '../similar/citations.ts';
-import { textToEmbed, toPostText } from '../similar/post-text.ts';
-import { CUT_OFF, namedCollection, Search, unknownCollection } from '../similar/search.ts';
+import { embedMissing, embedPosts } from '../similar/embed-posts.ts';
+import { namedCollection, unknownCollection } from '../similar/named-collection.ts';
+import { toPostText } from '../similar/post-text.ts';
+import { CUT_OFF, Search } from '../similar/search.ts';
 import { openStore, storeExists } from '../store/store.ts';
 import { openEmbedder } from './embedder.ts';
+import { StatusLine } from './status-line.ts';
 import { storeLocation } from './store-location.ts';
 
 /** The links that `suggest --collection` prints. */
-export async function findLinks(collection: string, body: string, content: Content): Promise<Link[]> {
+export async function findLinks(name: string, body: string, content: Content): Promise<Link[]> {
   const location = storeLocation();
-  if (!storeExists(location)) throw unknownCollection(collection, []);
+  if (!storeExists(location)) throw unknownCollection(name, []);
   const store = openStore(location);
   try {
-    const collections = [namedCollection(store, collection)];
+    const collection = namedCollection(store, name);
     const embedder = await openEmbedder();
+    // After an upgrade that changed the embedder, there may be no running bot to do this.
+    const status = new StatusLine();
+    for (let done = 0, more = 1; more > 0; done += more) {
+      more = await embedMissing(store, embedder, collection);
+      if (more > 0) status.show(`Embedding the stored posts: ${done + more} done`);
+    }
+    status.clear();
+
     const text = toPostText('', content);
-    const [vector] = await embedder.embed([textToEmbed(text)]);
-    return new Search(store, embedder.name).links({
+    return await new Search(store, embedder.name).links({
+      ...(await embedPosts(embedder, [text]))[0]!,
       text,
-      vector: vector!,
-      collections,
+      createdAt: Date.now(),
+      collections: [collection],
       cited: citations(body, content.prose),
       cutOff: CUT_OFF.asked,
     });

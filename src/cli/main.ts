@@ -122,10 +122,17 @@ program
   .addHelpText('after', example('train owner/repo --out my-model'))
   .action(async (files, options) => (await import('./train.ts')).train(files, options));
 
+const evaluate = program.command('eval').description('measure quality');
+
+evaluate
+  .command('similar')
+  .description('measure how often known duplicates are found, and how often the bot would show a link')
+  .argument('<file>', 'JSON Lines as for replay; a duplicate has the earlier number in duplicateOf')
+  .addHelpText('after', example('eval similar issues.jsonl.gz'))
+  .action(async (file) => (await import('./eval-similar.ts')).evalSimilar(file));
+
 withTitleOptions(
-  program
-    .command('eval')
-    .description('measure quality')
+  evaluate
     .command('titles')
     .description("score suggested titles against the authors' own")
     .argument('<file>', 'JSON Lines with title and body, or title, prose and code')

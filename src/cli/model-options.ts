@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { RANKINGS } from '../decoding/rankings.ts';
 import { DEVICES } from '../model/devices.ts';
+import { MODELS_FOLDER } from '../model/shipped.ts';
 import { PRECISIONS } from '../model/variant.ts';
 import { MAX_SAMPLES } from '../titles/limits.ts';
 import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
 import { between } from './flag-values.ts';
-import { MODELS_FOLDER } from './folders.ts';
 
 export type ModelSettings = ModelOptions & TitleOptions;
 

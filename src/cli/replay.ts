@@ -1,16 +1,10 @@
-import { z } from 'zod';
 import { TITLE_COUNT } from '../bot/manners.ts';
 import { type PastPost, Replay, type Verdict } from '../bot/replay.ts';
-import { InputError } from '../post/content.ts';
-import { readMarkdown } from '../post/markdown.ts';
-import { readRows } from '../post/rows.ts';
-import { readableContent } from '../similar/post-text.ts';
-import { openMemoryStore } from '../store/store.ts';
 import { loadModel, type Model } from '../titles/model.ts';
 import { openEmbedder } from './embedder.ts';
 import type { ModelSettings } from './model-options.ts';
+import { pastPosts } from './past-posts.ts';
 import { progressCache } from './progress.ts';
-import { repoRows } from './repo-rows.ts';
 import { rowTitles } from './row-titles.ts';
 
 export interface ReplayOptions extends ModelSettings {
@@ -18,28 +12,14 @@ export interface ReplayOptions extends ModelSettings {
   titles?: boolean;
 }
 
-const issueRow = z.object({
-  repo: z.string('expected owner/repo'),
-  number: z.int('expected a whole number'),
-  title: z.string('expected a title').nullable(),
-  body: z.string().nullish(),
-});
-
 export async function replay(source: string, options: ReplayOptions): Promise<void> {
   let history: Replay | undefined;
   let model: Model | undefined;
   const counts = { posts: 0, replies: 0 };
-  for await (const row of repoRows(source) ?? readRows(source, issueRow)) {
+  for await (const post of pastPosts(source)) {
     // Not before the first row, so that a wrong file costs no download.
-    history ??= new Replay(openMemoryStore(), await openEmbedder());
-    const { repo, number, body } = row;
-    const post = {
-      repo,
-      number,
-      title: row.title ?? '',
-      body: body ?? '',
-      content: readableContent(() => readMarkdown(body ?? '')),
-    };
+    history ??= new Replay(await openEmbedder());
+    const { repo, body } = post;
     const verdict = await history.next(post);
     const speaks = verdict.weakness !== undefined || verdict.similar.some(({ shown }) => shown);
     let titles: string[] | undefined;
@@ -53,7 +33,6 @@ export async function replay(source: string, options: ReplayOptions): Promise<vo
     if (options.json) console.log(asJson(post, verdict, titles));
     else if (speaks) console.log(asReport(post, verdict, titles));
   }
-  if (counts.posts === 0) throw new InputError(`${source} has no issues.`);
   if (!options.json)
     console.log(`${counts.replies} of ${counts.posts} issues have a weak title or a related issue.`);
 }

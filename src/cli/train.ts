@@ -1,6 +1,7 @@
 import { access, constants, mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
+import { MODELS_FOLDER } from '../model/shipped.ts';
 import { findModel } from '../model/source.ts';
 import { Tokenizer } from '../model/tokenizer.ts';
 import { missingPieces, withPieces } from '../model/vocabulary.ts';
@@ -16,7 +17,7 @@ import { prepareLessons, type Source } from '../training/prepare.ts';
 import { scriptRunner } from '../training/python.ts';
 import { completeRecipe, type Recipe } from '../training/recipe.ts';
 import { compareModels } from './compare.ts';
-import { MODELS_FOLDER, requireEmptyFolder } from './folders.ts';
+import { requireEmptyFolder } from './folders.ts';
 import { modelSettingsFromEnv } from './model-options.ts';
 import { progressCache } from './progress.ts';
 import { trainingRows } from './training-rows.ts';

@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { EMBEDDER } from '../model/embedder-name.ts';
+import { EMBEDDER } from '../model/shipped.ts';
 import { requireContent } from '../post/content.ts';
 import type { WorkerInfo } from './protocol.ts';
 import {

@@ -19,9 +19,14 @@ export interface AdapterJson {
   pieces: NewPiece[];
 }
 
-/** A model's files on this machine, and all that can be known without reading its weights. */
-export interface ModelSource {
+/** Where a model's weights are. */
+export interface ModelFiles {
   baseFolder: string;
+  adapter?: { folder: string; pieces: NewPiece[] } | undefined;
+}
+
+/** A model's files on this machine, and all that can be known without reading its weights. */
+export interface ModelSource extends ModelFiles {
   adapter?: AdapterJson & { folder: string };
   config: T5Config;
   /** Parsed anew each time it is read. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Safetensors, type Tensor } from './safetensors.ts';
-import { ADAPTER_WEIGHTS, BASE_WEIGHTS, type ModelSource } from './source.ts';
+import { ADAPTER_WEIGHTS, BASE_WEIGHTS, type ModelFiles } from './source.ts';
 
 export const EMBEDDINGS = 'shared.weight';
 export const OUTPUT_LAYER = 'lm_head.weight';
@@ -11,7 +11,7 @@ export class Weights {
   readonly #adapter: Safetensors | undefined;
   readonly #newRows: number[];
 
-  constructor({ baseFolder, adapter }: ModelSource) {
+  constructor({ baseFolder, adapter }: ModelFiles) {
     this.#base = new Safetensors(join(baseFolder, BASE_WEIGHTS));
     this.#adapter = adapter && new Safetensors(join(adapter.folder, ADAPTER_WEIGHTS));
     this.#newRows = adapter?.pieces.map(({ id }) => id) ?? [];

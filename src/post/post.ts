@@ -52,9 +52,9 @@ export interface Link {
   state: string | null;
   /** For a post whose licence asks that a reply name where it is from. */
   credit?: { source: string; author: string; authorUrl?: string | undefined };
-  /** Orders the links of one search; it says nothing across searches. */
+  /** The chance that a maintainer would call the two posts related. Links are in its order. */
   score: number;
-  /** The cosine of the two posts' vectors, on which the cut-off is set. */
+  /** The cosine of the two posts' vectors. */
   similarity: number;
 }
 

@@ -18,10 +18,14 @@ const VAGUE_WORDS = new Set(
   using want weird work worked working works wrong`.split(/\s+/),
 );
 
-/** The distinct words that say something, in lower case and in order, split as the text index splits them. */
+/** The words that say something, in lower case and in order. */
+export function allContentWords(text: string): string[] {
+  return (text.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu) ?? []).filter((word) => !STOP_WORDS.has(word));
+}
+
+/** Each of them once. */
 export function contentWords(text: string): string[] {
-  const words = new Set(text.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu));
-  return [...words].filter((word) => !STOP_WORDS.has(word));
+  return [...new Set(allContentWords(text))];
 }
 
 /** The words that could tell one post from another. */

@@ -29,7 +29,7 @@ export function forgetAuthor(store: Store, authorId: string): Promise<number> {
 export async function forgetCollection(store: Store, id: number): Promise<number> {
   const count = store.posts.count(id);
   store.ledger.withdrawCollection(id);
-  await erase(store, () => store.posts.removeSome(id, POSTS_A_STEP));
+  await inTurns(store, () => store.posts.removeSome(id, POSTS_A_STEP));
   // A repository's stays, empty, or an import of that name would not be known to be private.
   store.collections.removeIfImported(id);
   return count;
@@ -37,7 +37,7 @@ export async function forgetCollection(store: Store, id: number): Promise<number
 
 async function forgetPosts(store: Store, posts: PostKey[]): Promise<number> {
   const left = [...posts];
-  await erase(store, () => {
+  await inTurns(store, () => {
     for (const { collection, key, url } of left.splice(0, POSTS_A_STEP)) {
       store.ledger.withdrawPost(collection, key);
       store.posts.remove(collection, key);
@@ -46,17 +46,6 @@ async function forgetPosts(store: Store, posts: PostKey[]): Promise<number> {
     return left.length > 0;
   });
   return posts.length;
-}
-
-/** Rewrites the text index even if nothing was left to remove, and so finishes an interrupted run. */
-async function erase(store: Store, removeMore: () => boolean): Promise<void> {
-  await inTurns(store, () => store.textIndex.deferringDeletes(removeMore));
-  let isFirst = true;
-  await inTurns(store, () => {
-    const didWork = store.textIndex.rewriteSome(isFirst);
-    isFirst = false;
-    return didWork;
-  });
 }
 
 /** Repeats `step` until it returns false, and lets other processes write in between. */

@@ -1,16 +1,11 @@
 import { hasSameText, type StoredPost } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
 import { storedName } from './citations.ts';
+import { type Embedder, embedPosts } from './embed-posts.ts';
 import { type ExportedPost, toStoredPost } from './exported-post.ts';
-import { textToEmbed } from './post-text.ts';
 
 /** Each batch is one transaction, so an interrupted import loses at most this many embeddings. */
 const BATCH = 32;
-
-export interface Embedder {
-  name: string;
-  embed(texts: string[]): Promise<Float32Array[]>;
-}
 
 export interface ImportCounts {
   added: number;
@@ -40,14 +35,14 @@ export async function* importRows(
     // Made only now, so that a file with nothing in it leaves no empty collection.
     const collection = store.collections.ensureNamed(collectionName).id;
     const toEmbed = posts.filter((post) => needsVector(store, collection, post, embedder.name));
-    const vectors = toEmbed.length > 0 ? await embedder.embed(toEmbed.map(textToEmbed)) : [];
+    const embeddings = await embedPosts(embedder, toEmbed);
     store.transaction(() => {
       for (const post of posts) {
         const result = store.posts.put(collection, post);
-        const vector = vectors[toEmbed.indexOf(post)];
+        const embedding = embeddings[toEmbed.indexOf(post)];
         const id = store.posts.byKey(collection, post.key)?.id;
-        if (vector && id) store.posts.setEmbedding({ ...post, id }, { embedder: embedder.name, vector });
-        counts[vector && result === 'unchanged' ? 'changed' : result]++;
+        if (embedding && id) store.embeddings.set({ ...post, id }, embedding);
+        counts[embedding && result === 'unchanged' ? 'changed' : result]++;
       }
     });
     yield { ...counts };

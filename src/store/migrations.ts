@@ -91,6 +91,29 @@ const MIGRATIONS = [
   `,
   // As the place's last event said. An import's is 0: only the operator knows what that holds.
   'ALTER TABLE collections ADD COLUMN is_private INTEGER NOT NULL DEFAULT 0;',
+  `
+  DROP TRIGGER post_added;
+  DROP TRIGGER post_text_changed;
+  DROP TRIGGER post_removed;
+  DROP TABLE post_words;
+
+  -- Little-endian uint32s: see src/similar/terms.ts. They are set along with the vector.
+  ALTER TABLE posts ADD COLUMN terms BLOB;
+  DROP INDEX posts_by_embedder;
+  CREATE INDEX posts_by_embedder ON posts (embedder, collection_id);
+
+  -- Tells a process that holds the collection in memory which posts to drop.
+  CREATE TABLE removals (
+    collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    revision INTEGER NOT NULL,
+    post_id INTEGER NOT NULL,
+    PRIMARY KEY (collection_id, revision)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER post_removed AFTER DELETE ON posts BEGIN
+    UPDATE collections SET revision = revision + 1 WHERE id = old.collection_id;
+    INSERT INTO removals SELECT id, revision, old.id FROM collections WHERE id = old.collection_id;
+  END;
+  `,
 ];
 
 export const FORMAT = MIGRATIONS.length;

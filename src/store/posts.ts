@@ -17,11 +17,6 @@ export interface StoredPost extends PostText {
   updatedAt: number;
 }
 
-export interface Embedding {
-  embedder: string;
-  vector: Float32Array;
-}
-
 export interface PostKey {
   collection: number;
   key: string;
@@ -42,7 +37,7 @@ function tombstone(key: string): string {
   return /^\d+$/.test(key) ? key : createHash('sha256').update(key).digest('hex');
 }
 
-/** The posts of all collections, with their text index and their vectors. */
+/** The posts of all collections. */
 export class Posts {
   readonly #database: Database;
 
@@ -99,7 +94,7 @@ export class Posts {
       );
       if (hasSameText(old, post)) return changes > 0 ? 'changed' : 'unchanged';
       this.#database.run(
-        'UPDATE posts SET title = :title, prose = :prose, code = :code, embedder = NULL, vector = NULL WHERE id = :id',
+        'UPDATE posts SET title = :title, prose = :prose, code = :code, embedder = NULL, vector = NULL, terms = NULL WHERE id = :id',
         { id: old.id, title, prose, code },
       );
       return 'changed';
@@ -138,45 +133,5 @@ export class Posts {
   wasRemoved(collection: number, key: string): boolean {
     const sql = 'SELECT 1 FROM removed_posts WHERE collection_id = :collection AND key = :key';
     return this.#database.row(sql, { collection, key: tombstone(key) }) !== undefined;
-  }
-
-  unembedded(limit: number): Found[] {
-    return this.#database.rows(`${SELECT} WHERE embedder IS NULL ORDER BY id LIMIT :limit`, { limit });
-  }
-
-  /** Does nothing if the post has changed since `embedded` was read. */
-  setEmbedding(embedded: PostText & { id: number }, { embedder, vector }: Embedding): void {
-    const { id, title, prose, code } = embedded;
-    this.#database.run(
-      `UPDATE posts SET embedder = :embedder, vector = :vector
-       WHERE id = :id AND title = :title AND prose = :prose AND code = :code`,
-      { id, title, prose, code, embedder, vector: Buffer.from(vector.slice().buffer) },
-    );
-  }
-
-  /** The posts whose vectors changed after `revision`. A vector that `embedder` did not make is null. */
-  vectorsSince(collection: number, revision: number, embedder: string): [number, Float32Array | null][] {
-    return this.#database
-      .rows<{ id: number; vector: ArrayBuffer | null }>(
-        `SELECT id, iif(embedder = :embedder, vector, NULL) AS vector FROM posts
-         WHERE collection_id = :collection AND revision > :revision`,
-        { collection, revision, embedder },
-      )
-      .map(({ id, vector }) => [id, vector && new Float32Array(vector)]);
-  }
-
-  /** BM25, higher for a better match, of each post that has any of the words. */
-  matchWords(collection: number, words: string[]): [number, number][] {
-    if (words.length === 0) return [];
-    // Unquoted, code is an FTS5 syntax error.
-    const query = words.map((word) => `"${word.replaceAll('"', '""')}"`).join(' OR ');
-    return this.#database
-      .rows<{ id: number; score: number }>(
-        `SELECT posts.id, -bm25(post_words, 3, 1, 1) AS score
-         FROM post_words CROSS JOIN posts ON posts.id = post_words.rowid
-         WHERE post_words MATCH :query AND posts.collection_id = :collection`,
-        { collection, query },
-      )
-      .map(({ id, score }) => [id, score]);
   }
 }

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Collections } from './collections.ts';
 import { Database } from './database.ts';
+import { Embeddings } from './embeddings.ts';
 import { createKeyFile, readKeyFile } from './key.ts';
 import { Ledger } from './ledger.ts';
 import { FORMAT, formatOf, migrate } from './migrations.ts';
 import { Posts } from './posts.ts';
-import { TextIndex } from './text-index.ts';
 
 export interface StoreLocation {
   path: string;
@@ -19,7 +19,7 @@ export interface StoreLocation {
 export interface Store {
   collections: Collections;
   posts: Posts;
-  textIndex: TextIndex;
+  embeddings: Embeddings;
   ledger: Ledger;
   transaction<Result>(work: () => Result): Result;
   close(): void;
@@ -52,7 +52,7 @@ function storeOn(database: Database): Store {
   return {
     collections: new Collections(database),
     posts: new Posts(database),
-    textIndex: new TextIndex(database),
+    embeddings: new Embeddings(database),
     ledger: new Ledger(database),
     transaction: (work) => database.transaction(work),
     close: () => database.close(),

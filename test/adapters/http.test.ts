@@ -24,7 +24,7 @@ test('it searches the named collection, or else the public ones', async () => {
   const { post, store, inference } = newApi();
   await fill(store, 'faq', [{ id: 1, title: BODY }]);
   await fill(store, 'private', [{ id: 2, title: BODY }]);
-  const link = { title: BODY, state: null, score: 0, similarity: 1 };
+  const link = { title: BODY, state: null, score: expect.closeTo(1, 1), similarity: expect.closeTo(1) };
   expect(await post({ body: BODY, k: 1 })).toEqual([
     200,
     { titles: [{ text: 'About pump' }], similar: [{ ...link, url: 'https://stackoverflow.com/q/1' }] },

@@ -6,7 +6,7 @@ import { MAX_FAILURES } from '../../src/bot/replier.ts';
 import { BusyError } from '../../src/inference/queue.ts';
 import type { Post, Reply } from '../../src/post/post.ts';
 import { eventually } from '../fakes/eventually.ts';
-import { fill, newBot } from '../fakes/workspace.ts';
+import { fill, newBot, newStore, wordEmbedder } from '../fakes/workspace.ts';
 
 const BODY = 'The pump stalls under heavy load.';
 const GOOD_TITLE = 'Pump stalls under load';
@@ -187,6 +187,16 @@ describe('unasked', () => {
     expect(store.ledger.unfinished('test')).toEqual([]);
     expect(store.posts.count(store.collections.byName('acme/widgets')!.id)).toBe(0);
   });
+});
+
+test("another embedder's posts are embedded again in the background, and then found", async () => {
+  const store = newStore();
+  const rows = Array.from({ length: 20 }, (_, i) => ({ id: i + 1, title: i === 19 ? BODY : `Topic ${i}` }));
+  await fill(store, 'faq', rows, { ...wordEmbedder, name: 'earlier' });
+  const { receive, sent } = connected({ store, publicCollections: ['faq'] });
+  await eventually(() => expect(store.embeddings.missing('words', 1)).toEqual([]));
+  await receive(mention());
+  expect(sent).toMatchObject([{ links: [{ url: 'https://stackoverflow.com/q/20' }] }]);
 });
 
 describe('the ledger', () => {

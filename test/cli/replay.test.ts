@@ -32,6 +32,29 @@ test('replay judges each title, searches only earlier issues of the same reposit
   expect(readdirSync(folder)).toEqual(['rows.jsonl']);
 });
 
+test('eval similar gives recall beside the baselines, and leaves out a duplicate that names its target', async () => {
+  const folder = scratch();
+  const rows = [
+    ...ISSUES.with(2, { ...ISSUES[2], duplicateOf: 1 }),
+    { number: 4, title: 'See 2', duplicateOf: 2 },
+  ];
+  writeFileSync(
+    join(folder, 'rows.jsonl'),
+    rows.map((row) => JSON.stringify({ repo: 'a/b', ...row })).join('\n'),
+  );
+  const { stdout } = await new Titlesmith(folder).run('eval', 'similar', 'rows.jsonl');
+  expect(stdout).toBe(`| 1 duplicates | Recall@1 | Recall@3 | Recall@5 | Recall@10 |
+| ------------ | -------- | -------- | -------- | --------- |
+| Titlesmith   | 1.000    | 1.000    | 1.000    | 1.000     |
+| Title words  | 0.000    | 0.000    | 0.000    | 0.000     |
+| BM25         | 1.000    | 1.000    | 1.000    | 1.000     |
+| Embedding    | 1.000    | 1.000    | 1.000    | 1.000     |
+
+Issues that get a link: 1 of 4 (25.0%).
+Duplicates whose target is among their links: 1 of 1 (100.0%).
+`);
+});
+
 test('replay reads a repository without its pull requests, and reports what would draw a reply', async () => {
   const github = await new FakeGitHub().start();
   onTestFinished(() => github.close());

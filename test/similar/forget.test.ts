@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { forgetAuthor, forgetCollection, forgetPost } from '../../src/similar/forget.ts';
+import { termsOf } from '../../src/similar/terms.ts';
 import { Database } from '../../src/store/database.ts';
 import { openStore, type Store } from '../../src/store/store.ts';
 import { wordVector } from '../fakes/inference.ts';
@@ -40,22 +41,22 @@ test.each([
   const { id } = running.collections.byName('so')!;
   const vector = wordVector('');
   vector.fill(0.123456);
-  running.posts.setEmbedding(running.posts.byKey(id, SECRET.url)!, { embedder: 'words', vector });
-  // The text index drops the letters that a word shares with the one before it.
-  const traces = ['brafish', 'kka', '31337', Buffer.from(vector.buffer, 0, 16)];
+  const terms = termsOf({ title: 'zebrafish quokka', prose: '', code: '' });
+  running.embeddings.set(running.posts.byKey(id, SECRET.url)!, { embedder: 'words', vector, terms });
+  const traces = ['brafish', 'kka', '31337', Buffer.from(vector.buffer, 0, 16), Buffer.from(terms.buffer)];
   const found = () => {
     const bytes = decrypted(location.path);
     return traces.map((trace) => bytes.includes(trace));
   };
   openStore(location).close();
-  expect(found()).toEqual([true, true, true, true]);
+  expect(found()).toEqual(traces.map(() => true));
 
   const store = openStore(location);
   expect(await forget(store)).toBe(count);
   store.close();
-  expect(found()).toEqual([false, false, false, false]);
+  expect(found()).toEqual(traces.map(() => false));
   expect(statSync(`${location.path}-wal`).size).toBe(0);
-  expect(running.posts.matchWords(running.collections.byName('kept')!.id, ['wombat'])).toHaveLength(100);
+  expect(running.posts.count(running.collections.byName('kept')!.id)).toBe(100);
 });
 
 test('a forgotten post goes from every collection, and an import does not bring it back', async () => {
@@ -81,29 +82,6 @@ test.each([
   expect(store.ledger.unfinished('github')).toHaveLength(1);
   expect(await forget(store)).toBe(1);
   expect(store.ledger.unfinished('github')).toEqual([]);
-});
-
-test('no word of a forgotten post stays at the start of a page of the text index', async () => {
-  const location = { ...newLocation(), key: 'key' };
-  const store = openStore(location);
-  // Enough words for the index to be rewritten in several steps.
-  const words = (post: number) =>
-    Array.from({ length: 500 }, (_, i) => `w${i}x${post % 2 ? 'gone' : 'kept'}${post}`);
-  const rows = Array.from({ length: 120 }, (_, id) => ({
-    id: id + 1,
-    title: 'T',
-    body: words(id).join(' '),
-    authorId: `site:${id % 2}`,
-  }));
-  await fill(store, 'so', rows);
-  expect(await forgetAuthor(store, 'site:1')).toBe(60);
-  expect(store.posts.matchWords(1, ['w7xkept4'])).toHaveLength(1);
-  store.close();
-  expect(
-    decrypted(location.path)
-      .toString('latin1')
-      .match(/w\d+xg|gone/g),
-  ).toBeNull();
 });
 
 test.each([

@@ -77,13 +77,12 @@ test('an interrupted import resumes, and a repeated one embeds only what changed
     skipped: 0,
   });
   expect(embed.mock.calls.map(([texts]) => texts.length)).toEqual([8, 1]);
-  expect(store.posts.unembedded(1)).toEqual([]);
+  expect(store.embeddings.missing('words', 1)).toEqual([]);
 });
 
 test('importing with another embedder embeds the posts again', async () => {
   const store = newStore();
   await fill(store, 'so', ROWS);
   expect(await fill(store, 'so', ROWS, { ...wordEmbedder, name: 'next' })).toMatchObject({ changed: 40 });
-  const vectors = store.posts.vectorsSince(store.collections.byName('so')!.id, 0, 'next');
-  expect(vectors.filter(([, vector]) => vector)).toHaveLength(40);
+  expect(store.embeddings.missing('next', 1)).toEqual([]);
 });

@@ -88,19 +88,20 @@ describe('the format', () => {
   });
 
   // Each file was written in its own format. Never make one again: add one for each later format.
-  test.each([1, 2])('%i opens, with its posts, text index, vectors and ledger', (format) => {
+  test.each([1, 2, 3])('%i opens, with its posts, vectors and ledger', (format) => {
     const location = { ...newLocation(), key: 'format-1' };
     mkdirSync(dirname(location.path));
     copyFileSync(join(import.meta.dirname, `format-${format}.db`), location.path);
-    const { collections, posts, ledger } = newStore(location);
+    const { collections, posts, embeddings, ledger } = newStore(location);
 
     const { id } = collections.byPlace({ id: 'github:501', name: 'renamed/since', tenant: 'github:77' })!;
     const hidden = collections.all().filter(({ name }) => !collections.publicByName(name));
     expect(hidden.map(({ name }) => name)).toEqual(format === 1 ? [] : ['acme/secret']);
     const post = posts.byKey(id, '1')!;
     expect(post).toMatchObject({ title: 'Zebrafish leak memory', authorId: 'github:9', state: 'open' });
-    expect(posts.matchWords(id, ['leaking']).map(([found]) => found)).toEqual([post.id]);
-    expect(posts.vectorsSince(id, 0, 'fixture')).toEqual([[post.id, new Float32Array([0.6, 0.8])]]);
+    expect(embeddings.changedSince(id, 0, 'fixture', 9)).toMatchObject([
+      { indexed: { id: post.id, vector: new Float32Array([0.6, 0.8]) } },
+    ]);
     expect(posts.wasRemoved(id, '2')).toBe(true);
 
     expect(ledger.has({ platform: 'github', id: '501/1' })).toBe(true);
@@ -112,25 +113,24 @@ describe('the format', () => {
 });
 
 describe('posts', () => {
-  test('take a later version, and the text index follows', () => {
+  test('take a later version', () => {
     const { collections, posts } = newStore();
     const { id } = collections.ensureNamed('tank');
     expect(posts.put(id, POST)).toBe('added');
     expect(posts.put(id, POST)).toBe('unchanged');
     expect(posts.put(id, { ...POST, title: 'Guppies escape', updatedAt: 20 })).toBe('changed');
     expect(posts.put(id, { ...POST, updatedAt: 15 })).toBe('unchanged');
-    expect(posts.matchWords(id, ['zebrafish'])).toEqual([]);
-    expect(posts.matchWords(id, ['guppies'])).toHaveLength(1);
+    expect(posts.byKey(id, '1')!.title).toBe('Guppies escape');
   });
 
   test('never get the vector of text that has been edited since', () => {
-    const { collections, posts } = newStore();
+    const { collections, posts, embeddings } = newStore();
     const { id } = collections.ensureNamed('tank');
     posts.put(id, POST);
-    const [read] = posts.unembedded(1);
+    const [read] = embeddings.missing('e', 1);
     posts.put(id, { ...POST, prose: 'Edited.' });
-    posts.setEmbedding(read!, { embedder: 'e', vector: new Float32Array([1]) });
-    expect(posts.unembedded(1)).toMatchObject([{ prose: 'Edited.' }]);
+    embeddings.set(read!, { embedder: 'e', vector: new Float32Array([1]), terms: new Uint32Array() });
+    expect(embeddings.missing('e', 1)).toMatchObject([{ prose: 'Edited.' }]);
   });
 
   test('stay removed', () => {
@@ -140,18 +140,6 @@ describe('posts', () => {
     posts.remove(id, POST.key);
     posts.put(id, { ...POST, updatedAt: 99 });
     expect(posts.count(id)).toBe(0);
-  });
-
-  test('leave the text index along with their collection', () => {
-    const location = { ...newLocation(), key: 'key' };
-    const { collections, posts } = newStore(location);
-    const { id } = collections.ensureNamed('tank');
-    posts.put(id, POST);
-    collections.remove(id);
-    const database = new Database(location.path, 'key');
-    expect(database.rows("SELECT rowid FROM post_words WHERE post_words MATCH 'zebrafish'")).toEqual([]);
-    expect(database.rows('SELECT id FROM posts')).toEqual([]);
-    database.close();
   });
 });
 

@@ -3,6 +3,7 @@ import type { Tensor } from '../safetensors.ts';
 import type { Precision } from '../variant.ts';
 import { EMBEDDINGS, OUTPUT_LAYER, type Weights } from '../weights.ts';
 import type { Graph, Value } from './builder.ts';
+import { multiplyByRow } from './by-row.ts';
 import { balance, center, quantized, transposed } from './matrix.ts';
 import type { WeightFile } from './weight-file.ts';
 
@@ -40,10 +41,8 @@ export class Layers {
     const [first, second] = this.normAndProject(g, x, `${layer}.layer_norm`, names, precision);
     const hidden = second ? g.op('Mul', [g.op('ms.FastGelu', [first!]), second]) : g.op('Relu', [first!]);
     if (this.precision === 'fp32') return this.addProjected(g, x, hidden, `${dense}.wo`);
-    // Rows differ in size a hundredfold here, and the runtime has one 8-bit scale for all of them.
-    const size = g.op('Add', [g.op('ReduceMax', [g.op('Abs', [hidden]), g.ints([-1])]), g.float(1e-12)]);
-    const product = this.#multiply(g, g.op('Div', [hidden, size]), this.weights.read(`${dense}.wo.weight`));
-    return g.op('Add', [x, g.op('Mul', [product, size])]);
+    const matrix = this.weights.read(`${dense}.wo.weight`);
+    return g.op('Add', [x, multiplyByRow(g, hidden, (rows) => this.#multiply(g, rows, matrix))]);
   }
 
   /** In 8 bits, each row of logits is off by a constant. */

@@ -1,0 +1,30 @@
+import type { Embedding } from '../store/embeddings.ts';
+import type { PostText } from '../store/posts.ts';
+import type { Store } from '../store/store.ts';
+import { textToEmbed } from './post-text.ts';
+import { termsOf } from './terms.ts';
+
+/** Few, so that more urgent work soon has its turn. */
+const BATCH = 8;
+
+export interface Embedder {
+  name: string;
+  embed(texts: string[]): Promise<Float32Array[]>;
+}
+
+export async function embedPosts(embedder: Embedder, posts: PostText[]): Promise<Embedding[]> {
+  if (posts.length === 0) return [];
+  const vectors = await embedder.embed(posts.map(textToEmbed));
+  return posts.map((post, i) => ({ embedder: embedder.name, vector: vectors[i]!, terms: termsOf(post) }));
+}
+
+/** Embeds some of the stored posts that lack this embedder's vector, and returns how many. */
+export async function embedMissing(store: Store, embedder: Embedder, collection?: number): Promise<number> {
+  const posts = store.embeddings.missing(embedder.name, BATCH, collection);
+  if (posts.length === 0) return 0;
+  const embeddings = await embedPosts(embedder, posts);
+  store.transaction(() => {
+    for (const [i, post] of posts.entries()) store.embeddings.set(post, embeddings[i]!);
+  });
+  return posts.length;
+}
