@@ -8,16 +8,11 @@ import { progressCache } from '../src/cli/progress.ts';
 import { readMarkdown } from '../src/post/markdown.ts';
 import { loadModel } from '../src/titles/model.ts';
 import { suggestTitles } from '../src/titles/suggest.ts';
-import { BOT_ID, DISCORD_TOKEN, FakeDiscord } from '../test/fakes/discord.ts';
+import { FakeDiscord } from '../test/fakes/discord/discord.ts';
+import { BOT_ID, DISCORD_TOKEN } from '../test/fakes/discord/world.ts';
 import { eventually } from '../test/fakes/eventually.ts';
-import {
-  APP_ID,
-  deliver,
-  FakeGitHub,
-  issueEvent,
-  PRIVATE_KEY,
-  WEBHOOK_SECRET,
-} from '../test/fakes/github.ts';
+import { FakeGitHub } from '../test/fakes/github/github.ts';
+import { APP_ID, PRIVATE_KEY, WEBHOOK_SECRET } from '../test/fakes/github/world.ts';
 import { Titlesmith } from '../test/fakes/titlesmith.ts';
 import { mean, seconds, setUp, spread } from './setup.ts';
 
@@ -49,6 +44,7 @@ const titlesmith = new Titlesmith(folder, {
   GITHUB_API_URL: github.apiUrl,
   WEBHOOK_PORT: '0',
   TITLESMITH_MODE: 'always',
+  TITLESMITH_USER_LIMIT: '1000',
   ...Object.fromEntries(
     Object.entries(settings).map(([name, value]) => [
       `TITLESMITH_${name.replace(/[A-Z]/, '_$&').toUpperCase()}`,
@@ -59,7 +55,6 @@ const titlesmith = new Titlesmith(folder, {
 });
 
 const until = (isDone: () => boolean) => eventually(() => ok(isDone()));
-let number = 0;
 const interfaces: Record<string, (body: string) => Promise<unknown>> = {
   model: (body) => suggestTitles(model, [{ content: readMarkdown(body), kind: 'issue', count: 3 }], settings),
   CLI: (body) =>
@@ -72,17 +67,14 @@ const interfaces: Record<string, (body: string) => Promise<unknown>> = {
     return until(() => discord.repliesTo(message).length > 0);
   },
   async GitHub(body) {
-    await deliver(
-      titlesmith.webhookUrl,
-      'issues',
-      issueEvent('opened', { number: ++number, title: 'Help', body }),
-    );
+    const number = await github.open({ title: 'Help', body });
     await until(() => github.botComments(number).length > 0);
   },
 };
 
 try {
   await titlesmith.serve('Logged in to Discord');
+  github.webhookUrl = titlesmith.webhookUrl;
   for (const ask of Object.values(interfaces)) await ask(small[0]!);
   for (const [size, bodies] of Object.entries({ small, large })) {
     const times = new Map(Object.keys(interfaces).map((name) => [name, [] as number[]]));

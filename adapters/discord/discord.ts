@@ -1,75 +1,79 @@
-import { Client, DiscordjsErrorCodes, Events, GatewayIntentBits, type Message, Options } from 'discord.js';
+import { Client, Events, GatewayIntentBits, Options } from 'discord.js';
 import type { Bot } from '../../src/bot/bot.ts';
 import { type Log, messageOf } from '../../src/bot/log.ts';
-import type { Post } from '../../src/post/post.ts';
+import { describeApplication, type Login, restOptions } from './application.ts';
+import { PLATFORM } from './context.ts';
+import { handleEvents } from './events.ts';
+import { takeInteraction } from './interactions.ts';
 import { discordOutlet } from './outlet.ts';
+import { Sync } from './sync.ts';
 
-const PLATFORM = 'discord';
+const { Guilds, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
+const SYNC_EVERY_MS = 24 * 60 * 60_000;
 
-export interface DiscordSettings {
-  token: string;
-  /** Without the version, which discord.js adds. */
-  apiUrl?: string | undefined;
+export interface DiscordSettings extends Login {
+  /** Between two requests for a channel's history. */
+  pauseMs?: number;
 }
 
-/** Logs in and answers mentions. */
+/** Logs in, and answers from then on. */
 export async function startDiscord(
   bot: Bot,
   settings: DiscordSettings,
   log: Log,
 ): Promise<{ close(): Promise<void> }> {
+  // Asking for the intent without having it would close the connection.
+  const { readsContent } = await describeApplication(settings);
   const client = new Client({
-    // Discord sends the text of a message that mentions the bot without the privileged intent.
-    intents: [GatewayIntentBits.Guilds, GatewayIntentBits.GuildMessages],
-    makeCache: Options.cacheWithLimits({ ...Options.DefaultMakeCacheSettings, MessageManager: 0 }),
-    rest: settings.apiUrl ? { api: settings.apiUrl } : {},
+    intents: [Guilds, GuildMessages, DirectMessages, ...(readsContent ? [MessageContent] : [])],
+    shards: 'auto',
+    allowedMentions: { parse: [] },
+    makeCache: Options.cacheWithLimits({
+      ...Options.DefaultMakeCacheSettings,
+      MessageManager: 0,
+      ...onlyOwnUser,
+    }),
+    rest: {
+      ...restOptions(settings),
+      // Else a third rename would wait ten minutes in silence.
+      rejectOnRateLimit: ({ method, route }) => method.toUpperCase() === 'PATCH' && route === '/channels/:id',
+    },
   });
-  client.on(Events.MessageCreate, (message) => {
-    try {
-      if (asksTheBot(message)) bot.receive(toPost(message));
-    } catch (error) {
-      log.error(
-        { platform: PLATFORM, post: message.id, error: messageOf(error) },
-        'Could not store a message',
-      );
-    }
-  });
+  const context = { client, bot, log, readsContent };
+  const sync = new Sync(context, settings.pauseMs ?? 200);
+  const ready = new Promise((resolve) => client.once(Events.ClientReady, resolve));
+  handleEvents(context, sync, ready);
+  client.on(Events.InteractionCreate, (interaction) => takeInteraction(context, sync, interaction));
   client.on(Events.Error, (error) => log.error({ error: messageOf(error) }, 'The Discord client failed'));
   client.on(Events.ShardDisconnect, ({ code }) => {
     if (code !== 1000)
       log.error({ code }, 'Discord closed the connection for good; check the token and restart');
   });
 
-  try {
-    await client.login(settings.token);
-  } catch (error) {
-    const isBadToken = (error as { code?: unknown }).code === DiscordjsErrorCodes.TokenInvalid;
-    throw new Error(
-      isBadToken
-        ? 'Discord refused DISCORD_TOKEN; copy a new one from the Bot page of the developer portal.'
-        : `Cannot log in to Discord: ${messageOf(error).replace(/\.$/, '')}.`,
-    );
-  }
-  bot.connect(PLATFORM, discordOutlet(client));
-  log.info({ user: client.user?.username }, 'Logged in to Discord');
-  return { close: () => client.destroy() };
-}
+  await client.login(settings.token).catch((error) => {
+    throw new Error(`Cannot log in to Discord: ${messageOf(error).replace(/\.$/, '')}.`);
+  });
+  await ready;
+  bot.connect(PLATFORM, discordOutlet(context));
+  log.info({ user: client.user?.username, readsContent }, 'Logged in to Discord');
 
-/** Goes by the text: a "thanks" in reply to the bot lists it among the mentions too. */
-function asksTheBot({ author, system, content, client }: Message): boolean {
-  return !author.bot && !system && new RegExp(`<@!?${client.user.id}>`).test(content);
-}
-
-function toPost(message: Message): Post {
+  const catchUp = () =>
+    sync
+      .everything()
+      .catch((error) => log.warn({ error: messageOf(error) }, 'Could not catch up with Discord'));
+  void catchUp();
+  const timer = setInterval(catchUp, SYNC_EVERY_MS);
   return {
-    platform: PLATFORM,
-    id: message.id,
-    kind: 'question',
-    asked: true,
-    title: '',
-    body: message.content,
-    markup: 'discord',
-    authorId: `discord:${message.author.id}`,
-    address: { channel: message.channelId, guild: message.guildId ?? '' },
+    close() {
+      clearInterval(timer);
+      return client.destroy();
+    },
   };
 }
+
+const isOwn = ({ id, client }: { id: string; client: Client }) => id === client.user?.id;
+/** Else everyone who ever writes a message would stay in memory. */
+const onlyOwnUser = {
+  UserManager: { maxSize: 100, keepOverLimit: isOwn },
+  GuildMemberManager: { maxSize: 10, keepOverLimit: isOwn },
+};

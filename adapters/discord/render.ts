@@ -16,11 +16,11 @@ export function escapeText(text: string): string {
 
 export function renderReply(reply: Reply): string {
   const { titles, links, notice } = reply;
-  const sections = [
-    notice && escapeText(notice),
+  const lists = [
     section('Suggested titles', titles.map(renderTitle)),
     section('Related posts', links.map(renderLink)),
   ];
+  const sections = [notice && escapeText(notice), ...(reply.isTitleFine ? lists.toReversed() : lists)];
   const content = sections.filter(Boolean).join('\n\n');
   if (content.length <= MAX_CONTENT || links.length + titles.length === 0)
     return content.slice(0, MAX_CONTENT);

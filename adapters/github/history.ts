@@ -1,13 +1,6 @@
-import { Octokit } from '@octokit/core';
-import { paginateRest } from '@octokit/plugin-paginate-rest';
-import { retry } from '@octokit/plugin-retry';
-import { throttling } from '@octokit/plugin-throttling';
 import { InputError } from '../../src/post/content.ts';
-
-export interface Access {
-  token?: string | undefined;
-  apiUrl?: string | undefined;
-}
+import { type Failure, patientClient, type TokenCredentials } from './client.ts';
+import { repoParameters } from './posts.ts';
 
 export interface IssueRow {
   repo: string;
@@ -24,23 +17,14 @@ export const isRepoName = (name: string) => /^\w[\w-]*\/[\w.-]+$/.test(name);
 /** Every issue that a person opened in `name`, oldest first. */
 export async function* issueHistory(
   name: string,
-  { token, apiUrl }: Access,
+  credentials: TokenCredentials,
   say: (text: string) => void,
 ): AsyncGenerator<IssueRow> {
-  const [owner, repo] = name.split('/') as [string, string];
-  function wait(seconds: number): true {
-    const advice = token ? '' : '; GITHUB_TOKEN raises it';
-    say(`Waiting ${Math.ceil(seconds / 60)} min for GitHub's rate limit${advice}`);
-    return true;
-  }
-  const octokit = new (Octokit.plugin(paginateRest, retry, throttling))({
-    auth: token,
-    ...(apiUrl && { baseUrl: apiUrl }),
-    throttle: { onRateLimit: wait, onSecondaryRateLimit: wait },
-  });
+  const hasToken = Boolean(credentials.token);
+  const octokit = patientClient(credentials, announceWait(hasToken, say));
   say(`Fetching the issues of ${name}`);
   let pages = 0;
-  const query = { owner, repo, state: 'all', direction: 'asc', per_page: 100 } as const;
+  const query = { ...repoParameters(name), state: 'all', direction: 'asc', per_page: 100 } as const;
   try {
     for await (const { data } of octokit.paginate.iterator('GET /repos/{owner}/{repo}/issues', query)) {
       if (++pages % 10 === 0) say(`Fetching the issues of ${name}: at #${data[0]?.number}`);
@@ -50,13 +34,20 @@ export async function* issueHistory(
       }
     }
   } catch (error) {
-    throw new InputError(`Cannot read the issues of ${name}: ${causeOf(error as Failure, Boolean(token))}.`);
+    throw new InputError(`Cannot read the issues of ${name}: ${causeOf(error as Failure, hasToken)}.`);
   }
 }
 
-type Failure = Error & { status?: number };
+export function announceWait(hasToken: boolean, say: (text: string) => void): (seconds: number) => true {
+  return (seconds) => {
+    say(
+      `Waiting ${Math.ceil(seconds / 60)} min for GitHub's rate limit${hasToken ? '' : '; GITHUB_TOKEN raises it'}`,
+    );
+    return true;
+  };
+}
 
-function causeOf({ status, message }: Failure, hasToken: boolean): string {
+export function causeOf({ status, message }: Failure, hasToken: boolean): string {
   if (status === 401) return 'GitHub refused GITHUB_TOKEN';
   if (status === 404) {
     return `there is no such file or repository${hasToken ? '' : ' (a private one needs GITHUB_TOKEN)'}`;

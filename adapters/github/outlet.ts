@@ -1,86 +1,94 @@
-import { createAppAuth } from '@octokit/auth-app';
-import { Octokit } from '@octokit/core';
-import { paginateRest } from '@octokit/plugin-paginate-rest';
-import { type Outlet, RateLimitedError, RefusedError } from '../../src/bot/outlet.ts';
+import PQueue from 'p-queue';
+import type { Bot } from '../../src/bot/bot.ts';
+import type { Outlet } from '../../src/bot/outlet.ts';
 import type { Post, Reply } from '../../src/post/post.ts';
-import { MARKER, renderComment } from './render.ts';
+import { checkLinks } from './check-links.ts';
+import { type Client, type Credentials, classify, type Failure, noneIfGone, plainClient } from './client.ts';
+import { type FoundComment, type Thread, threadAt } from './comments.ts';
+import { policyFor } from './policy.ts';
+import { markerFor, renderComment, titlesIn } from './render.ts';
+import { fetchSettings } from './repo-settings.ts';
+import { mayRetitle, withPrefixOf } from './retitle.ts';
 
-const REQUEST_TIMEOUT_MS = 15_000;
-/** GitHub's advice when a rate limit names no time. */
-const DEFAULT_PAUSE_MS = 60_000;
-/** The issue is gone, locked or out of the App's reach. */
-const FINAL_STATUSES = [403, 404, 410, 422];
-
-const Client = Octokit.plugin(paginateRest);
-
-export interface AppCredentials {
-  appId: number;
-  privateKey: string;
-  apiUrl?: string | undefined;
+export interface OutletOptions {
+  credentials: Credentials;
+  /** The login that its comments appear under, without "[bot]". */
+  login(): Promise<string>;
+  /** GitHub asks for a second between writes. */
+  pauseMs: number;
 }
 
-/** Comments on issues as the App. */
-export function githubOutlet({ appId, privateKey, apiUrl }: AppCredentials): Outlet {
+/** Comments on issues, pull requests and discussions. */
+export function githubOutlet(bot: Bot, { credentials, login, pauseMs }: OutletOptions): Outlet {
   // A client keeps its installation's token until that expires.
-  const clients = new Map<string, InstanceType<typeof Client>>();
+  const sessions = new Map<string, { client: Client; writes: PQueue }>();
 
-  function open({ address }: Post) {
-    const { installation, owner, repo, number } = address;
-    const client =
-      clients.get(installation!) ??
-      new Client({
-        ...(apiUrl && { baseUrl: apiUrl }),
-        userAgent: 'titlesmith',
-        authStrategy: createAppAuth,
-        auth: { appId, privateKey, installationId: Number(installation) },
-        request: { fetch: fetchInTime },
-      });
-    clients.set(installation!, client);
-    return { client, issue: { owner: owner!, repo: repo!, issue_number: Number(number) } };
+  /** Runs `work` with the post's installation, and tells the bot what kind of failure it meets. */
+  async function within<Result>(
+    { address }: Post,
+    work: (client: Client, thread: Thread, writes: PQueue) => Promise<Result>,
+  ): Promise<Result> {
+    const installation = address.installation!;
+    const session = sessions.get(installation) ?? {
+      client: plainClient(credentials, installation),
+      writes: new PQueue({ concurrency: 1, interval: pauseMs, intervalCap: 1 }),
+    };
+    sessions.set(installation, session);
+    try {
+      return await work(session.client, threadAt(session.client, address), session.writes);
+    } catch (error) {
+      // A token can end before its time; the next try gets a new one.
+      if ((error as Failure).status === 401) sessions.delete(installation);
+      throw classify(error as Failure);
+    }
   }
 
-  async function send(post: Post, reply: Reply): Promise<string> {
-    const { client, issue } = open(post);
-    const route = 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments';
-    const { data } = await client.request(route, { ...issue, body: renderComment(reply) });
-    return String(data.id);
+  /** Anyone can type the marker, so the author counts too. */
+  async function ownComments(thread: Thread): Promise<FoundComment[]> {
+    const own = await login();
+    return (await thread.comments()).filter(({ bot }) => bot === own);
   }
 
-  async function findReply(post: Post): Promise<string | undefined> {
-    const { client, issue } = open(post);
-    const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
-    const comments = await client.paginate(route, { ...issue, per_page: 100 });
-    // Anyone can type the marker, so the author counts too.
-    const own = comments.find(
-      ({ body, user, performed_via_github_app: app }) =>
-        body?.startsWith(MARKER) && user?.type === 'Bot' && (app?.id ?? appId) === appId,
-    );
-    return own && String(own.id);
+  async function retitle(
+    { address, title }: Post,
+    client: Client,
+    thread: Thread,
+    writes: PQueue,
+  ): Promise<string | undefined> {
+    if (!(await mayRetitle(client, address)))
+      return 'Only the author, and people with triage rights or more, can change the title.';
+    const lists = (await ownComments(thread)).map(({ body }) => titlesIn(body));
+    const titles = lists.findLast(({ length }) => length > 0);
+    if (!titles) return 'I have suggested no titles here yet; comment /title to get some.';
+    const chosen = /^\d+$/.test(address.retitle!) && titles[Number(address.retitle) - 1];
+    if (!chosen) return `Give /retitle the number of a suggested title, from 1 to ${titles.length}.`;
+    await writes.add(() => thread.retitle(withPrefixOf(title, chosen)));
+    return undefined;
   }
+
+  const render = ({ address }: Post, reply: Reply) => renderComment(reply, address);
 
   return {
-    send: (post, reply) => send(post, reply).catch(rethrow),
-    findReply: (post) => findReply(post).catch(rethrow),
+    policy: (post) =>
+      within(post, async (client) =>
+        policyFor(post, await fetchSettings(client, `${post.address.owner}/${post.address.repo}`)),
+      ),
+    checkLinks: (post, links) => within(post, (client) => checkLinks(client, bot, post, links)),
+    perform: (post) => within(post, (...means) => retitle(post, ...means)),
+    send: (post, reply) =>
+      within(post, (_, thread, writes) => writes.add(() => thread.add(render(post, reply)))),
+    edit: (post, id, reply) =>
+      within(post, (_, thread, writes) =>
+        writes.add(async () => (await thread.edit(id, render(post, reply)).catch(noneIfGone)) !== undefined),
+      ),
+    async remove(post, id) {
+      await within(post, (_, thread, writes) => writes.add(() => thread.remove(id).catch(noneIfGone)));
+    },
+    findReply: (post) =>
+      within(
+        post,
+        async (_, thread) =>
+          (await ownComments(thread)).find(({ body }) => body.startsWith(markerFor(post.address)))?.id,
+      ),
   };
-}
-
-const fetchInTime: typeof fetch = (url, options) =>
-  fetch(url, { ...options, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
-
-interface Failure extends Error {
-  status?: number;
-  response?: { headers: Record<string, string | undefined> };
-}
-
-function rethrow(error: Failure): never {
-  const { status = 0, message, response } = error;
-  const headers = response?.headers ?? {};
-  if (status === 403 || status === 429) {
-    if (headers['retry-after']) throw new RateLimitedError(Number(headers['retry-after']) * 1000);
-    if (headers['x-ratelimit-remaining'] === '0') {
-      throw new RateLimitedError(Math.max(0, Number(headers['x-ratelimit-reset']) * 1000 - Date.now()));
-    }
-    if (status === 429 || /rate limit/i.test(message)) throw new RateLimitedError(DEFAULT_PAUSE_MS);
-  }
-  throw FINAL_STATUSES.includes(status) ? new RefusedError(`GitHub answered ${status}: ${message}`) : error;
 }

@@ -1,7 +1,10 @@
-import type { Link, Reply } from '../../src/post/post.ts';
+import { z } from 'zod';
+import type { Link, Post, Reply } from '../../src/post/post.ts';
 
-/** Invisible on GitHub. By it the bot finds its comment again. */
-export const MARKER = '<!-- titlesmith -->';
+type Address = Post['address'];
+
+/** Holds a comment's titles as they were before escaping, for /retitle. Hexadecimal cannot end the HTML comment. */
+const TITLES = /^<!-- titles ([\da-f]+) -->$/m;
 
 /**
  * Mentions, references, URLs, commits, emoji and maths. GitHub looks for these in the rendered text,
@@ -18,14 +21,37 @@ export function escapeText(text: string): string {
   return escaped.join(' ').replace(BLOCK_START, '\\$&');
 }
 
-export function renderComment({ titles, links, notice }: Reply): string {
+/** Invisible on GitHub. By it the bot finds its comment on a post, or its answer to a comment, again. */
+export function markerFor({ comment }: Address): string {
+  return comment ? `<!-- titlesmith ${comment} -->` : '<!-- titlesmith -->';
+}
+
+export function renderComment({ titles, links, notice, isTitleFine }: Reply, address: Address = {}): string {
+  const related = section(
+    'Related posts',
+    links.map((link) => renderLink(link, address)),
+  );
+  const list = titles.map(renderTitle);
+  const hint = '<sub>To use one, comment <code>/retitle 1</code>.</sub>';
+  const suggested = isTitleFine
+    ? [related, `<details><summary>Other titles</summary>\n\n${list.join('\n')}\n\n${hint}\n</details>`]
+    : [section('Suggested titles', list), related, hint];
+  const hidden = `<!-- titles ${Buffer.from(JSON.stringify(titles)).toString('hex')} -->`;
   const sections = [
-    MARKER,
+    markerFor(address),
     notice && escapeText(notice),
-    section('Suggested titles', titles.map(renderTitle)),
-    section('Related posts', links.map(renderLink)),
+    ...(titles.length > 0 ? [...suggested, hidden] : [related]),
   ];
   return sections.filter(Boolean).join('\n\n');
+}
+
+export function titlesIn(comment: string): string[] {
+  const hex = TITLES.exec(comment.replaceAll('\r', ''))?.[1];
+  try {
+    return z.array(z.string()).parse(JSON.parse(Buffer.from(hex ?? '', 'hex').toString()));
+  } catch {
+    return [];
+  }
 }
 
 function section(heading: string, lines: string[]): string {
@@ -36,12 +62,20 @@ function renderTitle(title: string, index: number): string {
   return `${index + 1}. ${escapeText(title)}`;
 }
 
-function renderLink({ title, url, state }: Link): string {
-  const target = new URL(url);
-  // A link through this host leaves no "mentioned this issue" in its target.
-  if (/^(?:www\.)?github\.com$/.test(target.host)) target.host = 'redirect.github.com';
-  const destination = target.href.replace(/[\\()]/g, '\\$&').replaceAll('`', '%60');
+function renderLink({ title, url, state }: Link, address: Address): string {
+  const destination = withoutBackReference(new URL(url), address)
+    .replace(/[\\()]/g, '\\$&')
+    .replaceAll('`', '%60');
   return `- [${escapeText(title)}](${destination})${state ? ` (${escapeText(state)})` : ''}`;
+}
+
+/** A plain link to an issue would leave "mentioned this issue" in it. */
+function withoutBackReference(url: URL, { url: here }: Address): string {
+  if (/^(?:www\.)?github\.com$/.test(url.host)) url.host = 'redirect.github.com';
+  // Enterprise Server has no such host, so the link is to a search for the number.
+  else if (here && url.host === new URL(here).host)
+    return url.href.replace(/\/issues\/(\d+)$/, '/issues?q=$1');
+  return url.href;
 }
 
 function codeSpan(word: string): string {

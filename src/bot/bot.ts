@@ -1,27 +1,38 @@
 import { setMaxListeners } from 'node:events';
 import type { InferenceQueue, Titles } from '../inference/queue.ts';
 import { type PostKind, requireContent } from '../post/content.ts';
-import { readMarkdown } from '../post/markdown.ts';
-import type { Link, Listing, Place, Post } from '../post/post.ts';
+import { codeBlock, readMarkdown } from '../post/markdown.ts';
+import type { Link, Listing, Post } from '../post/post.ts';
 import { citations } from '../similar/citations.ts';
+import { CUT_OFF, MAX_LINKS } from '../similar/search.ts';
+import type { PostName } from '../store/ledger.ts';
+import type { Notes } from '../store/notes.ts';
+import type { PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
+import { type Admission, Gate } from './gate.ts';
 import { Library, type Sharing } from './library.ts';
 import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
-import { decide, type Mode, TITLE_COUNT } from './manners.ts';
+import { decide, type Means } from './manners.ts';
 import type { Outlet } from './outlet.ts';
+import { Places } from './places.ts';
+import { type Mode, TITLE_COUNT } from './policy.ts';
 import { Replier } from './replier.ts';
 import { TitleJudge } from './title-judge.ts';
 
 export { BusyError } from '../inference/queue.ts';
 
-export interface BotOptions extends Sharing {
+const SWEEP_MS = 60_000;
+const SPARE_TITLES_KEPT_MS = 7 * 24 * 60 * 60_000;
+
+export interface BotOptions extends Sharing, Admission {
   store: Store;
   inference: InferenceQueue;
   log: Log;
   mode: Mode;
-  /** Searched along with the public collections. */
   linkSource?: LinkSource | undefined;
+  /** Whether the link source is searched along with the public collections, where no server says otherwise. */
+  searchesOutside?: boolean;
   firstRetryMs?: number;
 }
 
@@ -40,125 +51,197 @@ export type ListedPost = Post & { listing: Listing };
 
 /** What adapters talk to. When a method that takes an event returns, the event is safe in the store. */
 export class Bot {
-  readonly #options: BotOptions;
-  readonly #library: Library;
+  readonly gate: Gate;
+  readonly places: Places;
+  readonly library: Library;
+  readonly notes: Notes;
+  readonly defaults: Means['defaults'];
+  readonly stopped: AbortSignal;
+  readonly #store: Store;
+  readonly #means: Means;
   readonly #replier: Replier;
   readonly #outlets = new Map<string, Outlet>();
   readonly #stop = new AbortController();
+  readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_MS).unref();
+  #isEmbedding = false;
 
   constructor(options: BotOptions) {
-    const { store, inference, log, mode, linkSource, firstRetryMs = 2000 } = options;
+    const { store, inference, log, mode, linkSource, searchesOutside = false, firstRetryMs = 2000 } = options;
     const stopped = this.#stop.signal;
     // Every post that waits for a retry listens to it.
     setMaxListeners(0, stopped);
     const library = new Library(store, inference, options, stopped);
-    this.#options = options;
-    this.#library = library;
     const judge = new TitleJudge((texts) => inference.embed(texts, 'unasked'));
+    this.gate = new Gate(options);
+    this.places = new Places(store, (collection) => library.forget(collection));
+    this.library = library;
+    this.notes = store.notes;
+    this.defaults = { mode, searchesOutside };
+    this.stopped = stopped;
+    this.#store = store;
+    this.#means = { inference, library, judge, linkSource, defaults: this.defaults, log, stopped };
     this.#replier = new Replier({
       ledger: store.ledger,
-      decide: (entry) => decide(entry, { inference, library, judge, linkSource, mode, log, stopped }),
+      decide: (entry, outlet) => decide(entry, outlet, this.#means),
       log,
       firstRetryMs,
       stopped,
     });
-    this.#embedNewText();
+    this.#sweep();
   }
 
   get ready(): boolean {
-    return this.#options.inference.ready;
+    return this.#means.inference.ready;
   }
 
   /** Starts answering a platform's posts, beginning with those left from before. Call it once a platform. */
   connect(platform: string, outlet: Outlet): void {
     this.#outlets.set(platform, outlet);
-    for (const name of this.#options.store.ledger.unfinished(platform)) void this.#replier.run(name, outlet);
+    this.#sweep();
   }
 
-  /** Takes a new post, which may draw a reply. A post that it has had before changes nothing. */
-  receive(post: Post): void {
-    const { store } = this.#options;
-    const isNew = store.transaction(() => {
-      if (store.ledger.has(post)) return false;
-      const collection = post.listing ? this.#library.put(post, post.listing) : null;
-      if (collection !== null && store.posts.wasRemoved(collection, post.listing!.key)) return false;
-      store.ledger.add(post, collection);
-      return true;
+  /**
+   * Takes a new post, which may draw a reply. A post that it has had before changes nothing. `replyId` is a reply that
+   * the post has already, though the ledger does not know it.
+   */
+  receive(post: Post, replyId?: string): void {
+    const { ledger } = this.#store;
+    this.#store.transaction(() => {
+      if (ledger.has(post)) return;
+      const stored = this.#put(post);
+      if (post.listing && !stored && !post.asked) return;
+      const refusal = this.gate.refusal(post);
+      const present = stored?.later ? withText(post, stored.later) : post;
+      ledger.add(
+        refusal ? { ...withText(post, NO_TEXT), notice: refusal.notice } : present,
+        stored?.collection ?? null,
+        replyId,
+      );
+      if (!refusal || (post.asked && !refusal.isRepeated)) return;
+      ledger.close(post, 'silent');
+      this.#means.log.info({ platform: post.platform, post: post.id, reason: 'a rate limit' }, 'Kept silent');
     });
-    if (!isNew) return;
-    if (post.listing) this.#embedNewText();
-    const outlet = this.#outlets.get(post.platform);
-    if (outlet) void this.#replier.run(post, outlet);
+    this.#follow([post]);
   }
 
-  /** Brings a post's collection up to date. It draws no reply. */
-  update(post: ListedPost): void {
-    const { store } = this.#options;
-    store.transaction(() => {
-      this.#library.put(post, post.listing);
-      const waiting = store.ledger.entry(post)?.post.listing;
-      if (waiting && waiting.updatedAt <= post.listing.updatedAt) store.ledger.revise(post);
-    });
-    this.#embedNewText();
+  /** Brings posts' collections up to date, and any replies that they have. It draws no new reply. */
+  update(...posts: ListedPost[]): void {
+    const revised = this.#store.transaction(() =>
+      posts.filter((post) => this.#put(post)?.isEdited && this.#store.ledger.revise(post)),
+    );
+    this.#follow(revised);
   }
 
-  remove(post: ListedPost): void {
-    const { store } = this.#options;
-    store.transaction(() => {
-      this.#library.remove(post.listing);
-      store.ledger.finish(post, 'withdrawn');
+  /** For a post that took its reply with it. */
+  remove(post: PostName, placeId: string, key: string): void {
+    this.#store.transaction(() => {
+      this.library.remove(placeId, key);
+      this.#store.ledger.withdraw(post);
     });
   }
 
-  /** Follows a change of name or visibility. */
-  updatePlace(place: Place): void {
-    this.#library.updatePlace(place);
+  /** Deletes the reply to a post that is gone. */
+  retract({ platform, id }: PostName): void {
+    const { ledger } = this.#store;
+    const address = ledger.address({ platform, id });
+    if (!address) return;
+    const post: Post = { platform, id, address, ...NOTHING, isDeleted: true };
+    if (ledger.revise(post)) void this.#run(post);
+    else ledger.withdraw(post);
   }
 
-  removePlace(place: Place): void {
-    this.#library.removePlace(place);
+  /** Notes that a person took the reply away, so that no edit works on it. */
+  dismiss(post: PostName): void {
+    this.#store.ledger.close(post, 'dismissed');
   }
 
-  removeTenant(tenant: string): void {
-    this.#library.removeTenant(tenant);
+  spareTitles(post: PostName): string[] {
+    return this.#store.ledger.spareTitles(post);
+  }
+
+  /** The posts of which the ledger still holds titles, and where each is. */
+  remembered(platform: string): Pick<Post, 'id' | 'address'>[] {
+    const { ledger } = this.#store;
+    return ledger.withSpareTitles(platform).map((name) => ({ id: name.id, address: ledger.address(name)! }));
+  }
+
+  /** Resolves when the post's reply is settled; to false if the bot gave up on it. */
+  settled(post: PostName): Promise<boolean> {
+    return this.#run(post);
   }
 
   /** Answers a caller who is waiting, and stores nothing. Rejects with InputError or BusyError, or on a fault. */
   async suggest(request: SuggestionRequest): Promise<Titles & { links: Link[] }> {
     const { body, kind, count = TITLE_COUNT, collection, left } = request;
-    const library = this.#library;
-    const content = readMarkdown(body);
-    requireContent(content);
+    const { library } = this;
+    const content = requireContent(readMarkdown(body));
     const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
     const cited = citations(body, content.prose);
-    const links = await library.links({
-      title: '',
-      content,
-      asked: true,
-      collections,
-      cited,
-      createdAt: Date.now(),
-    });
-    const answer = await this.#options.inference.titles({ content, kind, count }, 'asked', left);
-    if (collection !== undefined) return { ...answer, links };
+    const search = { createdAt: Date.now(), cutOff: CUT_OFF.asked, count: MAX_LINKS };
+    const links = await library.links({ title: '', content, asked: true, collections, cited, ...search });
+    const answer = await this.#means.inference.titles({ content, kind, count }, 'asked', left);
+    if (collection !== undefined || !this.defaults.searchesOutside) return { ...answer, links };
     const titles = answer.titles.map(({ text }) => text);
-    return { ...answer, links: await withOutsideLinks(links, titles, cited, this.#options) };
+    return { ...answer, links: await withOutsideLinks(links, titles, cited, this.#means) };
   }
 
   /** Waits for replies that are on their way out. The others stay in the ledger for the next start. */
   async stop(): Promise<void> {
     this.#stop.abort();
     this.#outlets.clear();
+    clearInterval(this.#sweeper);
     await this.#replier.sent();
   }
 
-  #embedNewText(): void {
-    this.#library.embedMissing().catch((error) => {
-      if (this.#stop.signal.aborted) return;
-      this.#options.log.warn(
-        { error: messageOf(error) },
-        'Could not embed new posts; the next event tries again',
-      );
-    });
+  #put(post: Post) {
+    const { listing, authorId } = post;
+    if (!listing || (authorId && this.places.isExcluded(authorId, listing.place.tenant))) return undefined;
+    return this.library.put(post, listing);
   }
+
+  async #run(post: PostName): Promise<boolean> {
+    const outlet = this.#outlets.get(post.platform);
+    return outlet ? this.#replier.run(post, outlet) : false;
+  }
+
+  #follow(posts: PostName[]): void {
+    for (const post of posts) void this.#run(post);
+    if (this.#isEmbedding) return;
+    this.#isEmbedding = true;
+    this.library
+      .embedMissing()
+      .catch((error) => {
+        if (!this.stopped.aborted)
+          this.#means.log.warn({ error: messageOf(error) }, 'Could not embed new posts; it will try again');
+      })
+      .finally(() => {
+        this.#isEmbedding = false;
+      });
+  }
+
+  /** Takes up what a kill or another process has left. */
+  #sweep(): void {
+    const { ledger } = this.#store;
+    try {
+      ledger.dropSpareTitles(Date.now() - SPARE_TITLES_KEPT_MS);
+      this.#follow([...this.#outlets.keys()].flatMap((platform) => ledger.unfinished(platform)));
+    } catch (error) {
+      this.#means.log.warn({ error: messageOf(error) }, 'Could not go through the ledger; it will try again');
+    }
+  }
+}
+
+const NOTHING = {
+  kind: 'question',
+  asked: true,
+  title: '',
+  body: '',
+  markup: 'markdown',
+  authorId: null,
+} as const;
+
+const NO_TEXT = { title: '', prose: '', code: '' };
+
+function withText(post: Post, { title, prose, code }: PostText): Post {
+  return { ...post, title, body: code ? prose + codeBlock(code) : prose, markup: 'markdown', files: [] };
 }

@@ -1,23 +1,34 @@
 import PQueue from 'p-queue';
 import type { InferenceQueue, Priority } from '../inference/queue.ts';
 import type { Content } from '../post/content.ts';
-import type { Link, Listing, Place, Post } from '../post/post.ts';
+import type { Link, Listing, Post } from '../post/post.ts';
 import { type Embedder, embedMissing, embedPosts } from '../similar/embed-posts.ts';
 import { namedCollection } from '../similar/named-collection.ts';
 import { readableContent, textToEmbed, toPostText } from '../similar/post-text.ts';
-import { CUT_OFF, Search } from '../similar/search.ts';
+import { type Query, Search } from '../similar/search.ts';
+import { hasSameText, type PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
+import type { Policy } from './policy.ts';
 import { readPost } from './read-post.ts';
 
-export interface LinkRequest {
+type Scope = Pick<Query, 'collections' | 'ownKey'>;
+
+export interface LinkRequest extends Scope {
   title: string;
   content: Content;
   asked: boolean;
-  collections: number[];
-  ownKey?: string | undefined;
   cited: Set<string>;
   createdAt: number | null;
   hasWeakTitle?: boolean;
+  cutOff: number;
+  count: number;
+}
+
+interface Stored {
+  collection: number;
+  isEdited: boolean;
+  /** The post's present text, if an edit arrived before this version did. */
+  later: PostText | undefined;
 }
 
 /** What the operator lets be seen outside its own collection. */
@@ -50,66 +61,86 @@ export class Library {
     return this.#shareable(this.#sharing.publicCollections);
   }
 
-  /** The collection, and then those that it is linked to. */
-  seenFrom(collection: number): number[] {
-    const linked = this.#sharing.linkedCollections
-      .filter(({ from }) => this.#store.collections.byName(from)?.id === collection)
+  /** What a post is searched against: its home first, if it has one. */
+  scope(collection: number | null, key: string | undefined, policy: Policy): Scope {
+    const { collections } = this.#store;
+    const idOf = (placeId: string) => collections.byPlaceId(placeId)?.id ?? [];
+    const home = collection ?? (policy.home && collections.byPlaceId(policy.home.placeId)?.id);
+    const linkedByOperator = this.#sharing.linkedCollections
+      .filter(({ from }) => home !== undefined && collections.byName(from)?.id === home)
       .map(({ to }) => to);
-    return [...new Set([collection, ...this.#shareable(linked)])];
+    const all = [
+      home ?? [],
+      (policy.places ?? []).flatMap(idOf),
+      this.#shareable([
+        ...linkedByOperator,
+        ...(policy.linked ?? []).filter((name) => this.isLinkable(name)),
+      ]),
+      (policy.searchesPublic ?? (collection === null && !policy.home)) ? this.publicCollections() : [],
+    ];
+    return { collections: [...new Set(all.flat())], ownKey: home ? (key ?? policy.home?.key) : undefined };
+  }
+
+  /** Whether anyone may link to it: its platform or the operator must call it public, which an import alone does not. */
+  isLinkable(name: string): boolean {
+    const found = this.#store.collections.publicByName(name);
+    return found !== undefined && (found.placeId !== null || this.publicCollections().includes(found.id));
   }
 
   named(name: string): number {
     return namedCollection(this.#store, name);
   }
 
-  /** Stores the text at once, and returns the collection's id. `embedMissing` adds the vector. */
-  put(post: Post, { place, ...facts }: Listing): number {
-    const collection = this.#store.collections.ensureFor(place).id;
-    const content = readableContent(() => readPost(post));
-    this.#store.posts.put(collection, {
-      ...facts,
-      ...toPostText(post.title, content),
-      authorId: post.authorId,
-    });
-    return collection;
+  /** Stores the text at once, unless the post was removed for good. `embedMissing` adds the vector. */
+  put(post: Post, { place, ...facts }: Listing): Stored | undefined {
+    const { collections, posts } = this.#store;
+    const collection = collections.ensureFor(place).id;
+    if (posts.wasRemoved(collection, facts.key)) return undefined;
+    const text = toPostText(
+      post.title,
+      readableContent(() => readPost(post)),
+    );
+    const old = posts.byKey(collection, facts.key);
+    const result = posts.put(collection, { ...facts, ...text, authorId: post.authorId });
+    const differs = old !== undefined && !hasSameText(old, text);
+    return {
+      collection,
+      isEdited: differs && result === 'changed',
+      later: differs && result === 'unchanged' ? old : undefined,
+    };
   }
 
-  remove({ place, key }: Listing): void {
-    this.#store.posts.remove(this.#store.collections.ensureFor(place).id, key);
+  remove(placeId: string, key: string): void {
+    const collection = this.#store.collections.byPlaceId(placeId);
+    if (collection) this.#store.posts.remove(collection.id, key);
   }
 
-  updatePlace(place: Place): void {
-    if (this.#store.collections.byPlace(place)) this.#store.collections.ensureFor(place);
-  }
-
-  removePlace(place: Place): void {
-    const collection = this.#store.collections.byPlace(place);
-    if (collection) this.#removeCollection(collection.id);
-  }
-
-  removeTenant(tenant: string): void {
-    for (const { id } of this.#store.collections.byTenant(tenant)) this.#removeCollection(id);
+  /** Frees the memory of a collection that is gone. */
+  forget(collection: number): void {
+    this.#search.forget(collection);
   }
 
   /**
    * Embeds what lacks a vector, in one collection or, more slowly, in all. A post is not found until then. What a kill
    * leaves undone is still marked in the store.
    */
-  async embedMissing(collection?: number): Promise<void> {
+  async embedMissing(collection?: number, onProgress?: (done: number) => void): Promise<void> {
     const embedder = this.#embedder(collection === undefined ? 'background' : 'unasked');
     const step = () => {
       this.#stopped.throwIfAborted();
       return embedMissing(this.#store, embedder, collection);
     };
-    while (await this.#embedding.add(step, { priority: collection === undefined ? 0 : 1 }));
+    for (let done = 0, more = 1; more > 0; done += more) {
+      more = await this.#embedding.add(step, { priority: collection === undefined ? 0 : 1 });
+      if (more > 0) onProgress?.(done + more);
+    }
   }
 
-  async links({ title, content, asked, ...scope }: LinkRequest): Promise<Link[]> {
+  async links({ title, content, asked, count, ...scope }: LinkRequest): Promise<Link[]> {
     const text = toPostText(title, content);
     if (scope.collections.length === 0 || !textToEmbed(text)) return [];
-    const who = asked ? 'asked' : 'unasked';
-    const [embedding] = await embedPosts(this.#embedder(who), [text]);
-    return this.#search.links({ ...embedding!, text, ...scope, cutOff: CUT_OFF[who] });
+    const [embedding] = await embedPosts(this.#embedder(asked ? 'asked' : 'unasked'), [text]);
+    return this.#search.links({ ...embedding!, text, ...scope }, count);
   }
 
   #embedder(priority: Priority): Embedder {
@@ -126,13 +157,5 @@ export class Library {
 
   #shareable(names: string[]): number[] {
     return names.flatMap((name) => this.#store.collections.publicByName(name)?.id ?? []);
-  }
-
-  #removeCollection(id: number): void {
-    this.#store.transaction(() => {
-      this.#store.ledger.withdrawCollection(id);
-      this.#store.collections.remove(id);
-    });
-    this.#search.forget(id);
   }
 }

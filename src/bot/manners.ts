@@ -1,31 +1,30 @@
 import { BusyError, type InferenceQueue } from '../inference/queue.ts';
-import { type Content, InputError, isEmpty } from '../post/content.ts';
+import { type Content, InputError, isEmpty, requireContent } from '../post/content.ts';
 import type { Link, Post, Reply } from '../post/post.ts';
 import { citations } from '../similar/citations.ts';
 import { readableContent } from '../similar/post-text.ts';
+import { CUT_OFF, MAX_LINKS } from '../similar/search.ts';
 import type { Entry } from '../store/ledger.ts';
 import type { Library } from './library.ts';
 import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
+import type { Outlet } from './outlet.ts';
+import { type Mode, type Policy, TITLE_COUNT } from './policy.ts';
 import { readPost } from './read-post.ts';
 import type { TitleJudge } from './title-judge.ts';
 
-/** When the bot speaks without being asked. */
-export const MODES = ['helpful', 'always', 'off'] as const;
-export type Mode = (typeof MODES)[number];
-
-export const TITLE_COUNT = 3;
-
 export const NOTICES = {
   empty: 'Mention me in a message that holds your question or code, and I will suggest titles for it.',
+  noLinks: 'I found no related post.',
   busy: 'I am too busy right now; please ask again in a minute.',
   failed: 'Something went wrong on my side; please ask again later.',
 };
 
 /** What to say, if anything, and why; the reason goes to the log. */
 export interface Decision {
-  reply?: Reply;
+  reply?: Reply | undefined;
   reason: string;
+  isDryRun?: boolean | undefined;
 }
 
 export interface Means {
@@ -33,99 +32,147 @@ export interface Means {
   library: Library;
   judge: TitleJudge;
   linkSource: LinkSource | undefined;
-  mode: Mode;
+  /** The operator's choices, where a policy makes none. */
+  defaults: { mode: Mode; searchesOutside: boolean };
   log: Log;
   stopped: AbortSignal;
 }
 
-/** A fault rejects only for an unasked post, which can be tried again later. */
-export function decide(entry: Entry, means: Means): Promise<Decision> {
-  return entry.post.asked ? answer(entry, means) : volunteer(entry, means);
-}
-
-/** Someone who asks always hears back, if only why there is nothing. */
-async function answer(entry: Entry, means: Means): Promise<Decision> {
+/** A fault of the models rejects only for an unasked post, which can be tried again later. */
+export async function decide(entry: Entry, outlet: Outlet, means: Means): Promise<Decision> {
   const { post } = entry;
-  const reply: Reply = { titles: [], links: [] };
-  try {
-    const content = readPost(post);
-    if (isEmpty(content)) throw new InputError(NOTICES.empty);
-    const cited = knownTo(post, content);
-    reply.links = await findLinks(entry, content, cited, means);
-    reply.titles = await findTitles(post, content, means);
-    if (entry.collection === null)
-      reply.links = await withOutsideLinks(reply.links, reply.titles, cited, means);
-  } catch (error) {
-    // A shutdown is no failure: the next start answers.
-    means.stopped.throwIfAborted();
-    if (error instanceof InputError) reply.notice = error.message;
-    else if (error instanceof BusyError) reply.notice = NOTICES.busy;
-    else {
-      means.log.error(
-        { platform: post.platform, post: post.id, error: messageOf(error) },
-        'Inference failed',
-      );
-      reply.notice = NOTICES.failed;
-    }
+  if (post.isDeleted) return { reason: 'the post was deleted' };
+  const policy = await outlet.policy(post);
+  const { isDryRun } = policy;
+  if (post.notice || post.isCommand) {
+    const notice = post.notice ?? (isDryRun ? undefined : await outlet.perform?.(post));
+    return {
+      reply: notice ? { titles: [], links: [], notice } : undefined,
+      reason: 'it was asked',
+      isDryRun,
+    };
   }
-  return { reply, reason: 'it was asked' };
+  const task = new Task(entry, policy, outlet, means);
+  return { ...(await (post.asked ? task.answer() : task.volunteer())), isDryRun };
 }
 
-async function volunteer(entry: Entry, means: Means): Promise<Decision> {
-  const { post } = entry;
-  if (means.mode === 'off') return { reason: 'the mode is off' };
+/** The making of one post's reply. */
+class Task {
+  readonly #post: Post;
 
-  // So that of two issues opened together, the second finds the first.
-  if (entry.collection !== null) await means.library.embedMissing(entry.collection);
-  const content = readableContent(() => readPost(post));
-  const weakness = await means.judge.weakness(post.title, content, post.listing?.place.name);
-  const links = await findLinks(entry, content, knownTo(post, content), means, weakness !== undefined);
-  const reason =
-    (means.mode === 'always' && 'the mode is always') ||
-    (links.length > 0 && 'there is a related post') ||
-    weakness;
-  // Decided before titles are sampled, which is most of the cost.
-  if (!reason) return { reason: 'the title is fine and no post is related' };
+  constructor(
+    private readonly entry: Entry,
+    private readonly policy: Policy,
+    private readonly outlet: Outlet,
+    private readonly means: Means,
+  ) {
+    this.#post = entry.post;
+  }
 
-  const titles = isEmpty(content) ? [] : await findTitles(post, content, means).catch(noneIfDeclined);
-  if (titles.length + links.length === 0) return { reason: 'the body gives no title and no post is related' };
-  return { reply: { titles, links }, reason };
+  /** Someone who asks always hears back, if only why there is nothing. */
+  async answer(): Promise<Decision> {
+    const { wants } = this.#post;
+    const reply: Reply = { titles: [], links: [] };
+    let notice: string | undefined;
+    try {
+      const content = readPost(this.#post);
+      if (isEmpty(content) && !this.#post.title) throw new InputError(NOTICES.empty);
+      if (wants !== 'titles') reply.links = await this.#links(content, CUT_OFF.asked);
+      if (wants !== 'links') Object.assign(reply, await this.#titles(content));
+      if (wants !== 'titles') reply.links = await this.#withOutsideLinks(reply, content);
+      if (wants === 'links' && reply.links.length === 0) notice = NOTICES.noLinks;
+    } catch (error) {
+      notice = this.#noticeOf(error);
+    }
+    notice = [notice, this.policy.warning].filter(Boolean).join(' ');
+    return { reply: notice ? { ...reply, notice } : reply, reason: 'it was asked' };
+  }
+
+  async volunteer(): Promise<Decision> {
+    const { entry, policy, means } = this;
+    const { title, listing } = this.#post;
+    const mode = means.defaults.mode === 'off' ? 'off' : (policy.mode ?? means.defaults.mode);
+    if (mode === 'off') return { reason: 'the mode is off' };
+    if (policy.silence) return { reason: policy.silence };
+
+    // So that of two issues opened together, the second finds the first.
+    if (entry.collection !== null) await means.library.embedMissing(entry.collection);
+    const content = readableContent(() => readPost(this.#post));
+    const weakness = await means.judge.weakness(title, content, listing?.place.name);
+    const links = await this.#links(content, policy.cutOff ?? CUT_OFF.unasked, weakness !== undefined);
+    const reason =
+      (mode === 'always' && 'the mode is always') ||
+      (links.length > 0 && 'there is a related post') ||
+      weakness;
+    // Decided before titles are sampled, which is most of the cost.
+    if (!reason) return { reason: 'the title is fine and no post is related' };
+
+    const reply: Reply = { titles: [], links, ...(!weakness && { isTitleFine: true }) };
+    if (!policy.withoutUnaskedTitles) Object.assign(reply, await this.#titles(content).catch(noneIfDeclined));
+    if (reply.titles.length + links.length === 0) {
+      const cause = policy.withoutUnaskedTitles ? 'a member wrote it' : 'the body gives no title';
+      return { reason: `${cause} and no post is related` };
+    }
+    return { reply: { ...reply, links: await this.#withOutsideLinks(reply, content) }, reason };
+  }
+
+  async #links(content: Content, cutOff: number, hasWeakTitle = false): Promise<Link[]> {
+    const { entry, policy, means } = this;
+    const { title, asked, listing } = this.#post;
+    if (policy.linkCount === 0) return [];
+    const links = await means.library.links({
+      title,
+      content,
+      asked,
+      ...means.library.scope(entry.collection, listing?.key, policy),
+      cited: this.#known(content),
+      createdAt: listing?.createdAt ?? Date.now(),
+      hasWeakTitle,
+      cutOff,
+      count: policy.linkCount ?? MAX_LINKS,
+    });
+    return this.outlet.checkLinks?.(this.#post, links) ?? links;
+  }
+
+  async #titles(content: Content): Promise<Pick<Reply, 'titles' | 'spareTitles'>> {
+    const { kind, asked } = this.#post;
+    const { titleCount = TITLE_COUNT, spareTitles = 0 } = this.policy;
+    const job = { content: requireContent(content), kind, count: titleCount + spareTitles };
+    const { titles, declined } = await this.means.inference.titles(job, asked ? 'asked' : 'unasked');
+    if (declined) throw new InputError(declined);
+    const texts = titles.map(({ text }) => text);
+    const spare = texts.splice(titleCount);
+    return { titles: texts, ...(spare.length > 0 && { spareTitles: spare }) };
+  }
+
+  async #withOutsideLinks({ links, titles }: Reply, content: Content): Promise<Link[]> {
+    const { policy, means } = this;
+    const isHomeless = this.entry.collection === null && !policy.home;
+    if (!(policy.searchesOutside ?? (isHomeless && means.defaults.searchesOutside))) return links;
+    // The outside search is only ever given a suggested title, so even a request for links alone needs one.
+    const made =
+      this.#post.wants === 'links' ? await this.#titles(content).catch(noneIfDeclined) : { titles };
+    return withOutsideLinks(links, made.titles, this.#known(content), means);
+  }
+
+  /** With the post itself, of which another collection may hold a copy. */
+  #known({ prose }: Content): Set<string> {
+    const { title, body, listing } = this.#post;
+    return citations(`${listing?.url ?? ''} ${body}`, `${title}\n${prose}`);
+  }
+
+  #noticeOf(error: unknown): string {
+    // A shutdown is no failure: the next start answers.
+    this.means.stopped.throwIfAborted();
+    if (error instanceof InputError) return error.message;
+    if (error instanceof BusyError) return NOTICES.busy;
+    const { platform, id } = this.#post;
+    this.means.log.error({ platform, post: id, error: messageOf(error) }, 'Could not make an answer');
+    return NOTICES.failed;
+  }
 }
 
-/** A post with a collection is searched against that one and its links, and any other against the public ones. */
-function findLinks(
-  { post, collection }: Entry,
-  content: Content,
-  cited: Set<string>,
-  { library }: Means,
-  hasWeakTitle = false,
-): Promise<Link[]> {
-  const collections = collection === null ? library.publicCollections() : library.seenFrom(collection);
-  return library.links({
-    title: post.title,
-    content,
-    asked: post.asked,
-    collections,
-    ownKey: post.listing?.key,
-    cited,
-    createdAt: post.listing?.createdAt ?? Date.now(),
-    hasWeakTitle,
-  });
-}
-
-/** With the post itself, of which another collection may hold a copy. */
-function knownTo({ title, body, listing }: Post, { prose }: Content): Set<string> {
-  return citations(`${listing?.url ?? ''} ${body}`, `${title}\n${prose}`);
-}
-
-async function findTitles(post: Post, content: Content, { inference }: Means): Promise<string[]> {
-  const job = { content, kind: post.kind, count: TITLE_COUNT };
-  const { titles, declined } = await inference.titles(job, post.asked ? 'asked' : 'unasked');
-  if (declined) throw new InputError(declined);
-  return titles.map(({ text }) => text);
-}
-
-function noneIfDeclined(error: unknown): string[] {
-  if (error instanceof InputError) return [];
+function noneIfDeclined(error: unknown): { titles: string[] } {
+  if (error instanceof InputError) return { titles: [] };
   throw error;
 }

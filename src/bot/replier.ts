@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
-import type { Post, Reply } from '../post/post.ts';
-import type { Entry, Ledger } from '../store/ledger.ts';
+import type { Reply } from '../post/post.ts';
+import type { Entry, Ledger, PostName } from '../store/ledger.ts';
 import { type Log, messageOf } from './log.ts';
 import type { Decision } from './manners.ts';
 import { type Outlet, RateLimitedError, RefusedError } from './outlet.ts';
@@ -14,20 +14,19 @@ const BACKOFF_FACTOR = 4;
 /** Enough to fill a GPU's next batch. The rest wait here, where a backlog cannot overflow the inference queue. */
 const UNASKED_AT_ONCE = 8;
 
-type PostName = Pick<Post, 'platform' | 'id'>;
-
 export interface ReplierOptions {
   ledger: Ledger;
-  decide(entry: Entry): Promise<Decision>;
+  decide(entry: Entry, outlet: Outlet): Promise<Decision>;
   log: Log;
   firstRetryMs: number;
   /** Once it is aborted, rows stay as they are for the next start. */
   stopped: AbortSignal;
 }
 
-/** Takes rows of the ledger to their end, with one reply at most. */
+/** Takes rows of the ledger to their end: one reply at most, which then follows its post's edits. */
 export class Replier {
   readonly #options: ReplierOptions;
+  readonly #running = new Map<string, Promise<boolean>>();
   readonly #unasked = new PQueue({ concurrency: UNASKED_AT_ONCE });
   readonly #sending = new PQueue();
 
@@ -35,25 +34,40 @@ export class Replier {
     this.#options = options;
   }
 
-  /** Call it once for a row. It never rejects. */
-  async run(name: PostName, outlet: Outlet): Promise<void> {
-    const { ledger, log, stopped } = this.#options;
-    try {
-      await this.#retry(name, outlet);
-    } catch (error) {
-      if (stopped.aborted) return;
-      log.error({ ...fields(name), error: messageOf(error) }, 'Gave up on a reply');
-      try {
-        ledger.finish(name, 'failed');
-      } catch (fault) {
-        log.error({ ...fields(name), error: messageOf(fault) }, 'Could not write to the ledger');
-      }
-    }
+  /** Call it whenever a row may have become unfinished. It resolves to false if it gave up, and never rejects. */
+  run({ platform, id }: PostName, outlet: Outlet): Promise<boolean> {
+    const key = `${platform} ${id}`;
+    const running =
+      this.#running.get(key) ?? this.#finish({ platform, id }, outlet, () => this.#running.delete(key));
+    this.#running.set(key, running);
+    return running;
   }
 
   /** Resolves when no reply is between being sent and being recorded. */
   sent(): Promise<void> {
     return this.#sending.onIdle();
+  }
+
+  /** `onEnd` runs in the same turn as the last look at the row, so that no edit falls between the two. */
+  async #finish(name: PostName, outlet: Outlet, onEnd: () => void): Promise<boolean> {
+    const { ledger, log, stopped } = this.#options;
+    try {
+      do await this.#retry(name, outlet);
+      while (ledger.entry(name));
+      return true;
+    } catch (error) {
+      if (stopped.aborted) return false;
+      log.error({ ...fields(name), error: messageOf(error) }, 'Gave up on a reply');
+      try {
+        if (ledger.entry(name)?.post.isDeleted) ledger.withdraw(name);
+        else ledger.close(name, 'failed');
+      } catch (fault) {
+        log.error({ ...fields(name), error: messageOf(fault) }, 'Could not write to the ledger');
+      }
+      return false;
+    } finally {
+      onEnd();
+    }
   }
 
   async #retry(name: PostName, outlet: Outlet): Promise<void> {
@@ -86,23 +100,48 @@ export class Replier {
     const earlier = entry.state === 'sending' ? await outlet.findReply(entry.post) : undefined;
     stopped.throwIfAborted();
     if (earlier) {
-      ledger.finish(name, 'answered', earlier);
+      // Only a post that was never edited is sure to have the reply that it should.
+      ledger.finish({ ...entry, version: 0 }, 'answered', earlier);
       log.info(fields(name), 'Found an earlier reply');
       return;
     }
 
-    const { reply, reason } = await decide(entry);
+    const { reply, reason, isDryRun } = await decide(entry, outlet);
     stopped.throwIfAborted();
-    if (reply) return this.#sending.add(() => this.#send(entry.post, reply, reason, outlet));
-    ledger.finish(name, 'silent');
-    log.info({ ...fields(name), reason }, 'Kept silent');
+    const counts = reply && { titles: reply.titles.length, links: reply.links.length };
+    const outcome = isDryRun
+      ? this.#keepQuiet(entry, reply)
+      : await this.#sending.add(() => this.#deliver(entry, reply, outlet));
+    if (entry.post.isDeleted) ledger.withdraw(name);
+    if (outcome) log.info({ ...fields(name), reason, ...counts }, outcome);
   }
 
-  async #send(post: Post, reply: Reply, reason: string, outlet: Outlet): Promise<void> {
-    const { ledger, log } = this.#options;
-    if (!ledger.startSending(post)) return;
-    ledger.finish(post, 'answered', await outlet.send(post, reply));
-    log.info({ ...fields(post), reason, titles: reply.titles.length, links: reply.links.length }, 'Replied');
+  #keepQuiet(entry: Entry, reply: Reply | undefined): string {
+    this.#options.ledger.finish(entry, entry.replyId ? 'answered' : 'silent', entry.replyId);
+    return reply ? 'Would have replied, but this is a dry run' : 'Kept silent';
+  }
+
+  /** Returns what it did, for the log; nothing if the post has changed meanwhile. */
+  async #deliver(entry: Entry, reply: Reply | undefined, outlet: Outlet): Promise<string | undefined> {
+    const { ledger } = this.#options;
+    const { post, replyId } = entry;
+    if (ledger.entry(post)?.version !== entry.version) return undefined;
+    if (!reply) {
+      if (replyId) await outlet.remove(post, replyId);
+      ledger.finish(entry, 'silent');
+      return replyId ? 'Removed a reply' : 'Kept silent';
+    }
+    if (!replyId) {
+      if (!ledger.startSending(entry)) return undefined;
+      ledger.finish(entry, 'answered', await outlet.send(post, reply), reply.spareTitles);
+      return 'Replied';
+    }
+    if (!(await outlet.edit(post, replyId, reply))) {
+      ledger.close(post, 'dismissed');
+      return 'Left a deleted reply deleted';
+    }
+    ledger.finish(entry, 'answered', replyId, reply.spareTitles);
+    return 'Edited a reply';
   }
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
@@ -11,5 +11,19 @@ export function loadEnvFile(): void {
   for (const [name, value] of Object.entries(fromFile)) process.env[name] ??= value;
   for (const [name, value] of Object.entries(process.env)) {
     if (name.startsWith('TITLESMITH_') && value === '') delete process.env[name];
+  }
+}
+
+/** Adds secrets to ./.env, which then only its owner may read. Later lines win, so nothing there needs changing. */
+export function addToEnvFile(settings: Record<string, string>): void {
+  const lines = Object.entries(settings).map(([name, value]) => `\n${name}='${value}'`);
+  try {
+    appendFileSync('.env', '', { mode: 0o600 });
+    chmodSync('.env', 0o600);
+    // PowerShell saves UTF-16, to which UTF-8 cannot simply be added.
+    const text = legacyHookDecode(readFileSync('.env'));
+    if (lines.length > 0) writeFileSync('.env', `${text.trimEnd()}${lines.join('')}\n`.trimStart());
+  } catch (error) {
+    throw new Error(`Cannot write .env in this folder (${(error as NodeJS.ErrnoException).code}).`);
   }
 }

@@ -47,6 +47,44 @@ program
   .addHelpText('after', example('serve'))
   .action(async () => (await import('./serve.ts')).serve());
 
+const setup = program
+  .command('setup')
+  .description('connect the bot to Discord or GitHub, and save its secrets in .env');
+
+setup
+  .command('discord')
+  .description('check the token, register the commands and print the invite link')
+  .addHelpText('after', example('setup discord'))
+  .action(async () => (await import('./setup-discord.ts')).setupDiscord());
+
+setup
+  .command('github')
+  .description('create the GitHub App in your browser')
+  .option('--org <name>', 'the organisation that is to own it (default: your own account)')
+  .option(
+    '--webhook-url <url>',
+    'the public address of the webhook port; asked for if neither this nor --poll is given',
+  )
+  .addOption(new Option('--poll', 'use no webhook').conflicts('webhookUrl'))
+  .option('--port <n>', 'of the page on this machine, to forward over SSH; 0 takes any', between(0, 65535), 0)
+  .addHelpText('after', example('setup github --org acme --poll'))
+  .action(async (options) => (await import('./setup-github.ts')).setupGitHub(options));
+
+program
+  .command('backfill')
+  .description(
+    "index a GitHub repository's history, with GITHUB_TOKEN if it is set; run it again to resume or update",
+  )
+  .argument('<owner/repo>')
+  .addHelpText('after', example('backfill owner/repo'))
+  .action(async (name) => (await import('./backfill.ts')).backfill(name));
+
+program
+  .command('action')
+  .description("do one run of the GitHub Action, from a workflow's GITHUB_ variables")
+  .addHelpText('after', example('action'))
+  .action(async () => (await import('./action.ts')).action());
+
 program
   .command('import')
   .description('add posts to a collection, to be found as similar')

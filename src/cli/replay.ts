@@ -1,4 +1,4 @@
-import { TITLE_COUNT } from '../bot/manners.ts';
+import { TITLE_COUNT } from '../bot/policy.ts';
 import { type PastPost, Replay, type Verdict } from '../bot/replay.ts';
 import { loadModel, type Model } from '../titles/model.ts';
 import { openEmbedder } from './embedder.ts';

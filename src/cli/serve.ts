@@ -1,4 +1,5 @@
 import { createApi } from '../../adapters/http/api.ts';
+import { StackExchange } from '../../adapters/stackexchange/search.ts';
 import { Bot } from '../bot/bot.ts';
 import { openStore } from '../store/store.ts';
 import { startInference } from './inference.ts';
@@ -21,27 +22,17 @@ export async function serve(): Promise<void> {
     { store: location.path, key: location.key ? 'TITLESMITH_KEY' : location.keyFile },
     'Opened the store',
   );
-  const { mode, publicCollections, linkedCollections, stackExchange } = settings;
+  const { publicCollections, linkedCollections } = settings.bot;
   for (const name of [...publicCollections, ...linkedCollections.map(({ to }) => to)]) {
     if (!store.collections.publicByName(name))
       log.warn({ collection: name }, 'A shared collection does not exist yet, or is private');
   }
 
-  const linkSource =
-    stackExchange &&
-    new (await import('../../adapters/stackexchange/search.ts')).StackExchange(stackExchange);
+  const linkSource = new StackExchange(settings.stackExchange);
   const inference = startInference();
   // Models that cannot be loaded end the service, rather than fail each post.
   const ending = Promise.race([signalled, inference.started.then(() => signalled)]);
-  const bot = new Bot({
-    store,
-    inference,
-    log,
-    mode,
-    publicCollections,
-    linkedCollections,
-    linkSource,
-  });
+  const bot = new Bot({ ...settings.bot, store, inference, log, linkSource });
   const started: Closable[] = [];
   try {
     // A login can wait for a gateway without end, and must not hold up a shutdown.
@@ -69,10 +60,17 @@ async function startAdapters(
   log.info({}, `The API listens on ${apiListener.url}`);
 
   if (github) {
-    const { startGitHub } = await import('../../adapters/github/github.ts');
-    const webhookListener = await listen(startGitHub(bot, github, log), github, 'WEBHOOK_PORT');
-    started.push(webhookListener);
-    log.info({}, `GitHub webhooks are taken on ${webhookListener.url}`);
+    const { startGitHub } = await import('../../adapters/github/app.ts');
+    const { webhooks, watch } = startGitHub(bot, github, log);
+    const listener = webhooks && (await listen(webhooks, github, 'WEBHOOK_PORT'));
+    if (listener) started.push(listener);
+    log.info(
+      {},
+      listener
+        ? `GitHub webhooks are taken on ${listener.url}`
+        : 'Polling GitHub, since GITHUB_WEBHOOK_SECRET is not set',
+    );
+    watch();
   }
   if (discord) {
     const { startDiscord } = await import('../../adapters/discord/discord.ts');

@@ -2,21 +2,24 @@ import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { DiscordSettings } from '../../adapters/discord/discord.ts';
-import type { GitHubSettings } from '../../adapters/github/github.ts';
+import type { GitHubSettings } from '../../adapters/github/app.ts';
 import { isLoopback } from '../../adapters/http/loopback.ts';
 import type { StackExchangeSettings } from '../../adapters/stackexchange/search.ts';
+import type { Admission } from '../bot/gate.ts';
 import type { Sharing } from '../bot/library.ts';
-import { MODES, type Mode } from '../bot/manners.ts';
+import { MODES, type Mode } from '../bot/policy.ts';
 
 export interface Address {
   host: string;
   port: number;
 }
 
-export interface ServiceSettings extends Sharing {
+export type BotSettings = Sharing & Admission & { mode: Mode; searchesOutside: boolean };
+
+export interface ServiceSettings {
+  bot: BotSettings;
   api: Address & { token: string | undefined };
-  mode: Mode;
-  stackExchange: StackExchangeSettings | undefined;
+  stackExchange: StackExchangeSettings;
   discord: DiscordSettings | undefined;
   github: (GitHubSettings & Address) | undefined;
 }
@@ -41,6 +44,14 @@ const link = z
     const [from, to] = pair.split('>') as [string, string];
     return { from: from.trim(), to: to.trim() };
   });
+const allowed = z
+  .string()
+  .toLowerCase()
+  .regex(/^(?:discord:\d+|github:[\w-]+)$/, 'must list entries such as discord:SERVER_ID and github:OWNER');
+const limit = z
+  .string()
+  .regex(/^[1-9]\d*$/, 'must be a number of posts a minute, from 1')
+  .transform(Number);
 
 const variables = z.object({
   PORT: port.default(3000),
@@ -49,6 +60,9 @@ const variables = z.object({
   TITLESMITH_MODE: z.enum(MODES, `must be one of ${MODES.join(', ')}`).default('helpful'),
   TITLESMITH_PUBLIC_COLLECTIONS: list,
   TITLESMITH_LINKED_COLLECTIONS: list.pipe(z.array(link)),
+  TITLESMITH_ALLOWED: list.pipe(z.array(allowed)),
+  TITLESMITH_USER_LIMIT: limit.default(10),
+  TITLESMITH_SERVER_LIMIT: limit.default(120),
   STACKEXCHANGE_SITE: z
     .string()
     .regex(/^[\w.-]+$/, 'must be a site such as stackoverflow.com')
@@ -68,28 +82,48 @@ const variables = z.object({
 type Variables = z.infer<typeof variables>;
 
 /** Throws one sentence that names the setting at fault. An empty variable counts as unset. */
-export function readServiceSettings(environment: NodeJS.ProcessEnv): ServiceSettings {
+function readVariables(environment: NodeJS.ProcessEnv): Variables {
   const parsed = variables.safeParse(
     Object.fromEntries(Object.entries(environment).filter(([, value]) => value)),
   );
-  if (!parsed.success) {
-    const { path, message } = parsed.error.issues[0]!;
-    throw new Error(`${String(path[0])} ${message}.`);
-  }
-  const env = parsed.data;
+  if (parsed.success) return parsed.data;
+  const { path, message } = parsed.error.issues[0]!;
+  throw new Error(`${String(path[0])} ${message}.`);
+}
+
+export function readBotSettings(environment: NodeJS.ProcessEnv): BotSettings {
+  const env = readVariables(environment);
+  return {
+    mode: env.TITLESMITH_MODE,
+    publicCollections: env.TITLESMITH_PUBLIC_COLLECTIONS,
+    linkedCollections: env.TITLESMITH_LINKED_COLLECTIONS,
+    allowed: env.TITLESMITH_ALLOWED,
+    userLimit: env.TITLESMITH_USER_LIMIT,
+    tenantLimit: env.TITLESMITH_SERVER_LIMIT,
+    searchesOutside: env.STACKEXCHANGE_SITE !== undefined,
+  };
+}
+
+export function readWebhookAddress(environment: NodeJS.ProcessEnv): Address {
+  const { WEBHOOK_HOST: host, WEBHOOK_PORT: port } = readVariables(environment);
+  return { host, port };
+}
+
+export function readServiceSettings(environment: NodeJS.ProcessEnv): ServiceSettings {
+  const env = readVariables(environment);
   if (!isLoopback(env.TITLESMITH_HOST) && !env.TITLESMITH_API_TOKEN) {
     throw new Error(
       `Other machines could reach the API on ${env.TITLESMITH_HOST}, so set TITLESMITH_API_TOKEN.`,
     );
   }
   return {
+    bot: readBotSettings(environment),
     api: { host: env.TITLESMITH_HOST, port: env.PORT, token: env.TITLESMITH_API_TOKEN },
-    mode: env.TITLESMITH_MODE,
-    publicCollections: env.TITLESMITH_PUBLIC_COLLECTIONS,
-    linkedCollections: env.TITLESMITH_LINKED_COLLECTIONS,
-    stackExchange: env.STACKEXCHANGE_SITE
-      ? { site: env.STACKEXCHANGE_SITE, key: env.STACKEXCHANGE_KEY, apiUrl: env.STACKEXCHANGE_API_URL }
-      : undefined,
+    stackExchange: {
+      site: env.STACKEXCHANGE_SITE ?? 'stackoverflow.com',
+      key: env.STACKEXCHANGE_KEY,
+      apiUrl: env.STACKEXCHANGE_API_URL,
+    },
     discord: env.DISCORD_TOKEN ? { token: env.DISCORD_TOKEN, apiUrl: env.DISCORD_API_URL } : undefined,
     github: readGitHub(env),
   };
@@ -99,15 +133,14 @@ function readGitHub(env: Variables): ServiceSettings['github'] {
   const needed = Object.entries({
     GITHUB_APP_ID: env.GITHUB_APP_ID,
     'GITHUB_PRIVATE_KEY (or GITHUB_PRIVATE_KEY_FILE)': env.GITHUB_PRIVATE_KEY ?? env.GITHUB_PRIVATE_KEY_FILE,
-    GITHUB_WEBHOOK_SECRET: env.GITHUB_WEBHOOK_SECRET,
   });
   const missing = needed.filter(([, value]) => !value).map(([name]) => name);
-  if (missing.length === needed.length) return undefined;
+  if (missing.length === needed.length && !env.GITHUB_WEBHOOK_SECRET) return undefined;
   if (missing.length > 0) throw new Error(`The GitHub App also needs ${missing.join(' and ')}.`);
   return {
     appId: Number(env.GITHUB_APP_ID),
     privateKey: readPrivateKey(env),
-    webhookSecret: env.GITHUB_WEBHOOK_SECRET!,
+    webhookSecret: env.GITHUB_WEBHOOK_SECRET,
     apiUrl: env.GITHUB_API_URL,
     host: env.WEBHOOK_HOST,
     port: env.WEBHOOK_PORT,

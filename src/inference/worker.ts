@@ -1,9 +1,7 @@
 /** The worker process: loads the models, then does one piece of Work at a time. It holds no other state. */
 import { batchSize } from '../model/devices.ts';
-import { loadEmbedder } from '../model/embedder.ts';
 import type { Cache } from '../model/hub.ts';
-import { loadModel } from '../titles/model.ts';
-import { suggestTitles } from '../titles/suggest.ts';
+import { Models } from './models.ts';
 import type { Results, Work, WorkerInfo, WorkerMessage, WorkerSettings } from './protocol.ts';
 
 const send = (message: WorkerMessage) => process.connected && process.send!(message);
@@ -21,17 +19,11 @@ async function start(settings: WorkerSettings): Promise<WorkerInfo> {
     folder: settings.cacheFolder,
     onProgress: (progress) => send({ type: 'progress', progress }),
   };
-  const model = await loadModel(settings, cache);
-  const embedder = await loadEmbedder(settings.threads, cache);
-
-  async function perform(work: Work): Promise<Results[keyof Results]> {
-    if (work.type === 'embed') return embedder.embed(work.texts);
-    const suggestions = await suggestTitles(model, work.jobs, settings);
-    return suggestions.map(({ titles, declined }) => ({
-      titles: titles.map(({ text }) => ({ text })),
-      declined,
-    }));
-  }
+  const models = new Models(settings, cache);
+  const model = await models.titleModel();
+  await models.embedder();
+  const perform = (work: Work) =>
+    work.type === 'embed' ? models.embed(work.texts) : models.titles(work.jobs);
   process.on('message', (work: Work) => answer(perform(work)));
   return { device: model.device, batch: batchSize(model.device, settings.samples) };
 }

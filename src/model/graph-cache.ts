@@ -47,8 +47,10 @@ async function builtOnce(
 ): Promise<string> {
   const base = resolve(baseFolder, BASE_WEIGHTS);
   const { size, mtimeMs } = await stat(base);
+  // An archive, such as the Actions cache, may keep no finer time.
+  const second = Math.floor(mtimeMs / 1000);
   const hash = createHash('sha256');
-  hash.update(JSON.stringify([GRAPH_FORMAT, ...settings, base, size, mtimeMs, adapter?.pieces]));
+  hash.update(JSON.stringify([GRAPH_FORMAT, ...settings, base, size, second, adapter?.pieces]));
   if (adapter) hash.update(await readFile(join(adapter.folder, ADAPTER_WEIGHTS)));
 
   const folder = join(cache.folder, 'graphs', hash.digest('hex').slice(0, 16));

@@ -7,4 +7,4 @@ export const MODELS_FOLDER = fileURLToPath(new URL('models', import.meta.resolve
 export const EMBEDDER_BASE = 'ibm-granite/granite-embedding-30m-english';
 
 /** Ends in the start of the adapter's SHA-256. Posts that a store has under any other name are embedded again. */
-export const EMBEDDER = `${EMBEDDER_BASE}+f073518b`;
+export const EMBEDDER = `${EMBEDDER_BASE}+aceaf899`;

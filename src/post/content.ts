@@ -1,3 +1,10 @@
+import { specificWords } from './words.ts';
+
+const REQUEST_WORDS = new Set(
+  `above better check code duplicate duplicates find give good ideas look make message name post posts related
+  similar snippet suggest suggestions take thread titles`.split(/\s+/),
+);
+
 /** What a post says, with markup and template boilerplate gone. */
 export interface Content {
   /** One paragraph a line. */
@@ -16,6 +23,11 @@ export class InputError extends Error {
 
 export function isEmpty(content: Content): boolean {
   return !/[\p{L}\p{N}]/u.test(content.prose) && content.code.length === 0;
+}
+
+/** Whether a request only points at another post, as "a title for this, please" does. */
+export function isPointer({ prose, code }: Content): boolean {
+  return code.length === 0 && specificWords(prose).filter((word) => !REQUEST_WORDS.has(word)).length < 2;
 }
 
 export function wholeText({ prose, code }: Content): string {

@@ -15,7 +15,21 @@ export interface Post {
   title: string;
   body: string;
   markup: 'markdown' | 'discord';
+  /** Attached text files. */
+  files?: { name: string; text: string }[];
   authorId: string | null;
+  /** The installation or server through which it came. */
+  tenant?: string | undefined;
+  /** Set if its author asked for only one of the two. */
+  wants?: 'titles' | 'links' | undefined;
+  /** Set if it cannot be answered: this sentence is then the whole reply. */
+  notice?: string | undefined;
+  /** It asks for a deed, which the platform's outlet performs. */
+  isCommand?: boolean;
+  /** Only its author will see the reply. */
+  isReplyPrivate?: boolean;
+  /** All that is left to do is to delete the reply. */
+  isDeleted?: boolean;
   /** Where a reply goes. Only the platform's adapter reads it. */
   address: Record<string, string>;
   /** Absent for a post that is dropped once it is answered. */
@@ -40,7 +54,7 @@ export interface Place {
   /** Unique across platforms, and unchanged by a rename. */
   id: string;
   name: string;
-  /** The installation or server through which the bot sees it. */
+  /** The installation or server through which the bot sees it; empty if it was read with a person's token. */
   tenant: string;
   isPrivate?: boolean | undefined;
 }
@@ -62,6 +76,10 @@ export interface Link {
 export interface Reply {
   /** Best first. */
   titles: string[];
+  /** The next best, for someone who asks for more. */
+  spareTitles?: string[];
+  /** The post's own title will do, so the links matter more. */
+  isTitleFine?: boolean;
   links: Link[];
   /** A sentence that says why there are no titles. */
   notice?: string;

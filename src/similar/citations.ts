@@ -6,6 +6,8 @@ const POST_URL = new RegExp(
 );
 const ANY_URL = /https?:\/\/[^\s<>()"\]|]*[^\s<>()"\]|.,;:!?'*`]/gi;
 const REFERENCE = /(?:(?<![\w.-])([\w.-]{1,100}\/[\w.-]{1,100})#|(?<![\w&])(?:#|gh-))(\d+)\b/gi;
+/** A thread's id comes first in a link to it or to any of its messages. */
+const DISCORD_THREAD = /https:\/\/(?:\w+\.)?discord(?:app)?\.com\/channels\/(\d+\/\d+)/g;
 const COMMENT = /<!--.*?(?:-->|$)/gs;
 
 /** One name for all the URLs of a post: with a slug or without, or pointing at one of its comments. */
@@ -28,6 +30,7 @@ export function citations(source: string, prose: string): Set<string> {
   return new Set([
     ...[...visible.matchAll(POST_URL)].map(nameOf),
     ...(visible.match(ANY_URL) ?? []),
+    ...[...visible.matchAll(DISCORD_THREAD)].map(([, path]) => `https://discord.com/channels/${path}`),
     ...[...prose.matchAll(REFERENCE)].map(([, repo, number]) =>
       repo ? postName(`https://github.com/${repo}/issues/${number}`) : `#${number}`,
     ),

@@ -21,9 +21,9 @@ export function forgetPost(store: Store, url: string): Promise<number> {
 }
 
 /** Also takes the author's id off the ledger, with any of their posts that still wait for a reply. */
-export function forgetAuthor(store: Store, authorId: string): Promise<number> {
-  store.ledger.withdrawAuthor(authorId);
-  return forgetPosts(store, store.posts.byAuthor(authorId));
+export function forgetAuthor(store: Store, authorId: string, tenant?: string): Promise<number> {
+  store.ledger.withdrawAuthor(authorId, tenant);
+  return forgetPosts(store, store.posts.byAuthor(authorId, tenant));
 }
 
 export async function forgetCollection(store: Store, id: number): Promise<number> {

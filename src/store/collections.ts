@@ -4,10 +4,11 @@ import type { Database } from './database.ts';
 export interface Collection {
   id: number;
   name: string;
-  revision: number;
+  /** Null for an import. */
+  placeId: string | null;
 }
 
-const SELECT = 'SELECT id, name, revision FROM collections';
+const SELECT = 'SELECT id, name, place_id AS placeId FROM collections';
 
 /** Sets of posts that are searched apart. Names match in any letter case, as GitHub's do. */
 export class Collections {
@@ -34,12 +35,21 @@ export class Collections {
     return this.#database.row(`${SELECT} WHERE name = :name AND NOT is_private`, { name });
   }
 
+  byPlaceId(placeId: string): Collection | undefined {
+    return this.#database.row(`${SELECT} WHERE place_id = :placeId`, { placeId });
+  }
+
+  tenants(): string[] {
+    const sql = 'SELECT DISTINCT tenant FROM collections WHERE tenant IS NOT NULL';
+    return this.#database.rows<{ tenant: string }>(sql).map(({ tenant }) => tenant);
+  }
+
   byTenant(tenant: string): Collection[] {
     return this.#database.rows(`${SELECT} WHERE tenant = :tenant`, { tenant });
   }
 
   /** The place's own collection, or else an import of its name that belongs to no other place. */
-  byPlace({ id, name }: Place): Collection | undefined {
+  byPlace({ id, name }: Pick<Place, 'id' | 'name'>): Collection | undefined {
     return this.#database.row(
       `${SELECT} WHERE place_id = :id OR (name = :name AND place_id IS NULL) ORDER BY place_id IS NULL`,
       { id, name },
@@ -52,7 +62,7 @@ export class Collections {
   }
 
   /** Finds or makes the place's collection, and gives it the place's present name. */
-  ensureFor(place: Place): Collection {
+  ensureFor(place: Place, { mayBecomePublic = false } = {}): Collection {
     return this.#database.transaction(() => {
       const own = this.byPlace(place);
       // A name can pass to another repository, which must not inherit the posts kept under it.
@@ -64,8 +74,16 @@ export class Collections {
       if (name.toLowerCase() !== place.name.toLowerCase())
         this.#moveUrls(id, name.replace(/~\d+$/, ''), place.name);
       this.#database.run(
-        'UPDATE collections SET name = :name, place_id = :placeId, tenant = :tenant, is_private = :isPrivate WHERE id = :id',
-        { id, name: place.name, placeId: place.id, tenant: place.tenant, isPrivate: place.isPrivate ? 1 : 0 },
+        `UPDATE collections SET name = :name, place_id = :placeId, tenant = coalesce(nullif(:tenant, ''), tenant),
+           is_private = :isPrivate OR (is_private AND NOT :mayBecomePublic) WHERE id = :id`,
+        {
+          id,
+          name: place.name,
+          placeId: place.id,
+          tenant: place.tenant,
+          isPrivate: Number(place.isPrivate ?? false),
+          mayBecomePublic: Number(mayBecomePublic),
+        },
       );
       return this.byId(id)!;
     });
@@ -82,9 +100,9 @@ export class Collections {
 
   /** The old name redirects only until another repository takes it. */
   #moveUrls(id: number, from: string, to: string): void {
-    this.#database.run(
-      `UPDATE posts SET url = replace(url, '/' || :from || '/issues/', '/' || :to || '/issues/') WHERE collection_id = :id`,
-      { id, from, to },
-    );
+    for (const kind of ['issues', 'discussions']) {
+      const values = { id, from: `/${from}/${kind}/`, to: `/${to}/${kind}/` };
+      this.#database.run('UPDATE posts SET url = replace(url, :from, :to) WHERE collection_id = :id', values);
+    }
   }
 }

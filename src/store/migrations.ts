@@ -114,6 +114,25 @@ const MIGRATIONS = [
     INSERT INTO removals SELECT id, revision, old.id FROM collections WHERE id = old.collection_id;
   END;
   `,
+  `
+  -- A row whose post is edited becomes unfinished again, with a higher version. A state may also be "dismissed".
+  ALTER TABLE ledger ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE ledger ADD COLUMN tenant TEXT;
+  -- JSON: titles that the reply does not show, kept for a while for someone who wants more.
+  ALTER TABLE ledger ADD COLUMN spare_titles TEXT;
+  UPDATE ledger SET tenant = 'discord:' || (address ->> '$.guild') WHERE address ->> '$.guild' != '';
+  CREATE INDEX ledger_by_tenant ON ledger (tenant);
+  CREATE INDEX ledger_by_author ON ledger (author_id);
+  CREATE INDEX ledger_with_titles ON ledger (platform) WHERE spare_titles IS NOT NULL;
+  CREATE INDEX posts_by_author ON posts (author_id);
+
+  CREATE TABLE notes (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL,
+    tenant TEXT,
+    collection_id INTEGER REFERENCES collections ON DELETE CASCADE
+  ) STRICT;
+  `,
 ];
 
 export const FORMAT = MIGRATIONS.length;

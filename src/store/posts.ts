@@ -56,9 +56,17 @@ export class Posts {
     });
   }
 
-  byAuthor(authorId: string): PostKey[] {
-    const sql = 'SELECT collection_id AS collection, key, url FROM posts WHERE author_id = :authorId';
-    return this.#database.rows(sql, { authorId });
+  byAuthor(authorId: string, tenant: string | null = null): PostKey[] {
+    return this.#database.rows(
+      `SELECT collection_id AS collection, key, url FROM posts JOIN collections ON collections.id = collection_id
+       WHERE author_id = :authorId AND (:tenant IS NULL OR tenant = :tenant)`,
+      { authorId, tenant },
+    );
+  }
+
+  keys(collection: number): string[] {
+    const sql = 'SELECT key FROM posts WHERE collection_id = :collection';
+    return this.#database.rows<{ key: string }>(sql, { collection }).map(({ key }) => key);
   }
 
   withUrlContaining(part: string): PostKey[] {

@@ -6,6 +6,7 @@ import { Embeddings } from './embeddings.ts';
 import { createKeyFile, readKeyFile } from './key.ts';
 import { Ledger } from './ledger.ts';
 import { FORMAT, formatOf, migrate } from './migrations.ts';
+import { Notes } from './notes.ts';
 import { Posts } from './posts.ts';
 
 export interface StoreLocation {
@@ -21,6 +22,7 @@ export interface Store {
   posts: Posts;
   embeddings: Embeddings;
   ledger: Ledger;
+  notes: Notes;
   transaction<Result>(work: () => Result): Result;
   close(): void;
 }
@@ -54,6 +56,7 @@ function storeOn(database: Database): Store {
     posts: new Posts(database),
     embeddings: new Embeddings(database),
     ledger: new Ledger(database),
+    notes: new Notes(database),
     transaction: (work) => database.transaction(work),
     close: () => database.close(),
   };

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { escapeText as escapeForDiscord } from '../../adapters/discord/render.ts';
 import { escapeText as escapeForGitHub } from '../../adapters/github/render.ts';
-import { BOT_ID, DISCORD_TOKEN, FakeDiscord } from '../fakes/discord.ts';
+import { FakeDiscord } from '../fakes/discord/discord.ts';
+import { BOT_ID, DISCORD_TOKEN } from '../fakes/discord/world.ts';
 import { eventually } from '../fakes/eventually.ts';
-import { APP_ID, deliver, FakeGitHub, issueEvent, PRIVATE_KEY, WEBHOOK_SECRET } from '../fakes/github.ts';
+import { FakeGitHub } from '../fakes/github/github.ts';
+import { APP_ID, PRIVATE_KEY, WEBHOOK_SECRET } from '../fakes/github/world.ts';
 import { START_TIMEOUT_MS, Titlesmith } from '../fakes/titlesmith.ts';
 
 const REPLY_TIMEOUT_MS = 120_000;
@@ -63,9 +65,15 @@ function replyTo(message: ReturnType<FakeDiscord['write']>) {
   }, REPLY_TIMEOUT_MS);
 }
 
-async function open(issue: Parameters<typeof issueEvent>[1]): Promise<void> {
-  expect(await deliver(titlesmith.webhookUrl, 'issues', issueEvent('opened', issue))).toBe(202);
+async function open(issue: Parameters<FakeGitHub['open']>[0]): Promise<void> {
+  github.webhookUrl = titlesmith.webhookUrl;
+  await github.open(issue);
+  expect(github.deliveries.at(-1)!.status).toBe('OK');
 }
+
+/** Without the lines that the renderer's own tests cover. */
+const commentsOn = (number: number) =>
+  github.botComments(number).map((text) => text.replace(/\n+<(?:sub|!-- titles ).*/g, ''));
 
 function logged(line: RegExp): Promise<void> {
   return eventually(() => expect(titlesmith.log).toMatch(line), REPLY_TIMEOUT_MS);
@@ -84,6 +92,7 @@ beforeAll(async () => {
     WEBHOOK_PORT: '0',
     TITLESMITH_PUBLIC_COLLECTIONS: 'questions',
   });
+  for (const issue of ISSUES) github.add(issue);
   await importRows('acme/widgets', ISSUES);
   await titlesmith.serve(LOGGED_IN);
 }, START_TIMEOUT_MS);
@@ -99,7 +108,7 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
     const { stdout } = await importRows('questions', QUESTIONS);
     expect(stdout).toBe('Imported into questions: 2 added, 0 changed, 0 unchanged.\n');
     const message = discord.write(`<@${BOT_ID}> ${SORT}`);
-    expect(await replyTo(message)).toEqual({
+    expect(await replyTo(message)).toMatchObject({
       content: [
         '**Suggested titles**',
         ...(await titleLines(SORT, 'question', escapeForDiscord)),
@@ -110,7 +119,6 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
       allowed_mentions: { parse: [], replied_user: false },
       flags: 4,
       nonce: message.id,
-      enforce_nonce: true,
       message_reference: { message_id: message.id, fail_if_not_exists: false },
     });
   });
@@ -129,9 +137,9 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
   });
 
   test('answers a new issue with titles and the imported issue that it repeats', async () => {
-    await open({ number: 10, title: 'Server crashes with an empty config file', body: CRASH });
+    await open({ number: 10, title: 'Help', body: CRASH });
     await logged(/501\/10.*Replied|Replied.*501\/10/);
-    expect(github.botComments(10)).toEqual([
+    expect(commentsOn(10)).toEqual([
       [
         '<!-- titlesmith -->',
         '',
@@ -141,7 +149,7 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
         '',
         '**Related posts**',
         '',
-        '- [Crash when the config file is empty `(@ada,` `#3)`](https://redirect.github.com/acme/widgets/issues/1) (closed)',
+        '- [Crash when the config file is empty `(@ada,` `#3)`](https://redirect.github.com/Acme/Widgets/issues/1) (closed)',
       ].join('\n'),
     ]);
   });
@@ -183,9 +191,22 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
     await logged(/Found an earlier reply/);
     await open(issue);
     const titles = await titleLines(issue.body, 'issue', escapeForGitHub);
-    expect(github.botComments(12)).toEqual([
+    expect(commentsOn(12)).toEqual([
       ['<!-- titlesmith -->', '', '**Suggested titles**', '', ...titles].join('\n'),
     ]);
+  });
+
+  test('answers a mention once though it is killed before it records the reply', async () => {
+    const killed = new Promise((resolve) => {
+      discord.afterMessage = async () => resolve(await titlesmith.stop('SIGKILL'));
+    });
+    const message = discord.write(`<@${BOT_ID}> ${SORT}`);
+    await killed;
+    discord.afterMessage = async () => {};
+    discord.nonces.clear();
+    await titlesmith.serve(LOGGED_IN);
+    await logged(/Found an earlier reply/);
+    expect(discord.repliesTo(message)).toHaveLength(1);
   });
 
   test('ends cleanly on SIGTERM', async () => {

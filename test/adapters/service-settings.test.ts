@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readServiceSettings } from '../../src/cli/service-settings.ts';
-import { PRIVATE_KEY } from '../fakes/github.ts';
+import { PRIVATE_KEY } from '../fakes/github/world.ts';
 
 const APP = { GITHUB_APP_ID: '1', GITHUB_WEBHOOK_SECRET: 'secret' };
 
@@ -9,15 +9,22 @@ test('with nothing set, or set to nothing, only the API runs, on loopback', () =
     readServiceSettings({ PORT: '', DISCORD_TOKEN: '', GITHUB_API_URL: 'https://api.github.com' }),
   ).toEqual({
     api: { host: '127.0.0.1', port: 3000 },
-    mode: 'helpful',
-    publicCollections: [],
-    linkedCollections: [],
+    bot: {
+      mode: 'helpful',
+      publicCollections: [],
+      linkedCollections: [],
+      allowed: [],
+      userLimit: 10,
+      tenantLimit: 120,
+      searchesOutside: false,
+    },
+    stackExchange: { site: 'stackoverflow.com' },
   });
 });
 
 test('links between collections are read with any spacing', () => {
   expect(
-    readServiceSettings({ TITLESMITH_LINKED_COLLECTIONS: 'a/b>faq, a/c > a/b,' }).linkedCollections,
+    readServiceSettings({ TITLESMITH_LINKED_COLLECTIONS: 'a/b>faq, a/c > a/b,' }).bot.linkedCollections,
   ).toEqual([
     { from: 'a/b', to: 'faq' },
     { from: 'a/c', to: 'a/b' },
@@ -30,6 +37,7 @@ test('a private key may be written on one line', () => {
 });
 
 test.each([
+  [{ TITLESMITH_ALLOWED: 'acme' }, 'TITLESMITH_ALLOWED must list entries such as'],
   [{ PORT: 'http' }, 'PORT must be a port number from 0 to 65535.'],
   [{ TITLESMITH_LINKED_COLLECTIONS: 'a/b,faq' }, 'TITLESMITH_LINKED_COLLECTIONS must list pairs'],
   [{ TITLESMITH_MODE: 'loud' }, 'TITLESMITH_MODE must be one of helpful, always, off.'],

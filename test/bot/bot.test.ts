@@ -27,6 +27,7 @@ function connected(options: Parameters<typeof newBot>[0] = {}) {
   const made = newBot(options);
   const sent: Reply[] = [];
   const outlet = {
+    policy: async () => ({}),
     send: vi.fn(async (_post: Post, reply: Reply) => String(sent.push(reply))),
     findReply: vi.fn(async (): Promise<string | undefined> => undefined),
   };
@@ -76,6 +77,7 @@ describe('asked', () => {
     const { store, receive, sent } = connected({
       publicCollections: ['faq'],
       linkSource: { search },
+      searchesOutside: true,
       mode: 'always',
     });
     await fill(store, 'faq', [{ id: 1, title: GOOD_TITLE, body: `${BODY} https stackoverflow com` }]);
@@ -86,7 +88,10 @@ describe('asked', () => {
   });
 
   test('the reply goes without an outside search that fails', async () => {
-    const { receive, sent } = connected({ linkSource: { search: () => Promise.reject(new Error('down')) } });
+    const { receive, sent } = connected({
+      searchesOutside: true,
+      linkSource: { search: () => Promise.reject(new Error('down')) },
+    });
     await receive(mention());
     expect(sent).toEqual([{ titles: TITLES, links: [] }]);
   });
@@ -122,7 +127,7 @@ describe('unasked', () => {
   ] as const)('%s answers "%s"', async (mode, title) => {
     const { receive, sent } = connected({ mode });
     await receive(issue('1', title));
-    expect(sent).toEqual([{ titles: TITLES, links: [] }]);
+    expect(sent).toEqual([{ titles: TITLES, links: [], ...(mode === 'always' && { isTitleFine: true }) }]);
   });
 
   test('a related post is reason enough, and links alone are a reply', async () => {
@@ -174,7 +179,7 @@ describe('unasked', () => {
     const release = holdTitles(made);
     made.bot.receive(issue('1', 'Help'));
     await eventually(() => expect(made.inference.titleJobs).toHaveLength(1));
-    made.bot.remove(issue('1', 'Help'));
+    made.bot.remove(issue('1', 'Help'), 'test:1', '1');
     release();
     await made.receive(issue('2', 'Help', 'Valves leak oil'));
     expect(made.outlet.send.mock.calls.map(([post]) => post.id)).toEqual(['2']);
@@ -182,7 +187,8 @@ describe('unasked', () => {
 
   test('a post whose deletion arrives first is neither kept nor answered', () => {
     const { bot, store } = connected();
-    bot.remove(issue('1', 'Help'));
+    bot.places.ensure(issue('1', '').listing.place);
+    bot.remove(issue('1', 'Help'), 'test:1', '1');
     bot.receive(issue('1', 'Help'));
     expect(store.ledger.unfinished('test')).toEqual([]);
     expect(store.posts.count(store.collections.byName('acme/widgets')!.id)).toBe(0);
@@ -228,8 +234,8 @@ describe('the ledger', () => {
   ])('asks the platform about a reply that was being sent and %s', async (_, found, sends) => {
     const { bot, store } = newBot();
     bot.receive(mention());
-    store.ledger.startSending(mention());
-    const outlet = { send: vi.fn(async () => '100'), findReply: async () => found };
+    store.ledger.startSending(store.ledger.entry(mention()));
+    const outlet = { policy: async () => ({}), send: vi.fn(async () => '100'), findReply: async () => found };
     bot.connect('test', outlet);
     await eventually(() => expect(store.ledger.unfinished('test')).toEqual([]));
     expect(outlet.send).toHaveBeenCalledTimes(sends);
@@ -243,7 +249,11 @@ describe('the ledger', () => {
     const { bot, store, logged } = newBot();
     bot.receive(mention());
     for (let i = 0; i < earlierFailures; i++) store.ledger.countFailure(mention());
-    const outlet = { send: vi.fn().mockRejectedValue(error), findReply: async () => undefined };
+    const outlet = {
+      policy: async () => ({}),
+      send: vi.fn().mockRejectedValue(error),
+      findReply: async () => undefined,
+    };
     bot.connect('test', outlet);
     await eventually(() => expect(store.ledger.unfinished('test')).toEqual([]));
     expect(outlet.send).toHaveBeenCalledTimes(tries);

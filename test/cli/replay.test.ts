@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { FakeGitHub, TOKEN } from '../fakes/github.ts';
+import { FakeGitHub } from '../fakes/github/github.ts';
+import { TOKEN } from '../fakes/github/world.ts';
 import { Titlesmith } from '../fakes/titlesmith.ts';
 import { scratch } from '../model/tiny.ts';
 
@@ -58,7 +59,7 @@ Duplicates whose target is among their links: 1 of 1 (100.0%).
 test('replay reads a repository without its pull requests, and reports what would draw a reply', async () => {
   const github = await new FakeGitHub().start();
   onTestFinished(() => github.close());
-  github.issues.push(...ISSUES, { ...ISSUES[2], number: 4, pull_request: {} });
+  for (const issue of [...ISSUES, { ...ISSUES[2], number: 4, pull_request: {} }]) github.add(issue);
   const titlesmith = new Titlesmith(scratch(), { GITHUB_API_URL: github.apiUrl, GITHUB_TOKEN: TOKEN });
   const { stdout } = await titlesmith.run('replay', 'Acme/Widgets', '--titles', '--model', 'fast');
   expect(stdout.replace(/(?: {2}\d\. .+\n)+/, 'TITLES\n')).toBe(`Acme/Widgets#3 Help

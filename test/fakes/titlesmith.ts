@@ -15,7 +15,7 @@ export const START_TIMEOUT_MS = 600_000;
 
 /** Settings of the developer's own bot, which a test must not pick up. */
 const SERVICE_SETTING =
-  /^(?:DISCORD_|GITHUB_|WEBHOOK_|STACKEXCHANGE_|TITLESMITH_(?:LINKED_|KEY|HOST|API_TOKEN|MODE$|PUBLIC_))/;
+  /^(?:DISCORD_|GITHUB_|WEBHOOK_|STACKEXCHANGE_|TITLESMITH_(?:ALLOWED|USER_|SERVER_|LINKED_|KEY|HOST|API_TOKEN|MODE$|PUBLIC_))/;
 
 /** The built program with the real models, keeping everything but its cache in `folder`, away from any .env. */
 export class Titlesmith {
@@ -24,7 +24,10 @@ export class Titlesmith {
   readonly #options: { cwd: string; env: NodeJS.ProcessEnv };
   #server: ChildProcess | undefined;
 
-  constructor(folder: string, settings: NodeJS.ProcessEnv = {}) {
+  constructor(
+    folder: string,
+    private readonly settings: NodeJS.ProcessEnv = {},
+  ) {
     const inherited = Object.entries(process.env).filter(([name]) => !SERVICE_SETTING.test(name));
     const own = {
       TITLESMITH_DATA: join(folder, 'data'),
@@ -45,6 +48,11 @@ export class Titlesmith {
   /** Rejects, with `code` and `stderr`, if the command fails. */
   run(...args: string[]): Promise<{ stdout: string; stderr: string }> {
     return promisify(execFile)(process.execPath, [MAIN, ...args], this.#options);
+  }
+
+  /** The same data, with more settings. */
+  with(settings: NodeJS.ProcessEnv): Titlesmith {
+    return new Titlesmith(this.#options.cwd, { ...this.settings, ...settings });
   }
 
   /** In a process group of its own, which can be killed whole. */

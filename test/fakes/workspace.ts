@@ -35,6 +35,9 @@ export function newBot(options: Partial<Omit<BotOptions, 'inference' | 'log'>> =
     mode: 'helpful',
     publicCollections: [],
     linkedCollections: [],
+    allowed: [],
+    userLimit: 1000,
+    tenantLimit: 1000,
     firstRetryMs: 0,
     ...options,
   });

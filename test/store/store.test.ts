@@ -88,11 +88,11 @@ describe('the format', () => {
   });
 
   // Each file was written in its own format. Never make one again: add one for each later format.
-  test.each([1, 2, 3])('%i opens, with its posts, vectors and ledger', (format) => {
+  test.each([1, 2, 3, 4])('%i opens, with its posts, vectors and ledger', (format) => {
     const location = { ...newLocation(), key: 'format-1' };
     mkdirSync(dirname(location.path));
     copyFileSync(join(import.meta.dirname, `format-${format}.db`), location.path);
-    const { collections, posts, embeddings, ledger } = newStore(location);
+    const { collections, posts, embeddings, ledger, notes } = newStore(location);
 
     const { id } = collections.byPlace({ id: 'github:501', name: 'renamed/since', tenant: 'github:77' })!;
     const hidden = collections.all().filter(({ name }) => !collections.publicByName(name));
@@ -104,6 +104,7 @@ describe('the format', () => {
     ]);
     expect(posts.wasRemoved(id, '2')).toBe(true);
 
+    expect(notes.get('settings discord:1')).toEqual(format < 4 ? undefined : { channels: ['7'], linked: [] });
     expect(ledger.has({ platform: 'github', id: '501/1' })).toBe(true);
     expect(ledger.unfinished('github')).toEqual([]);
     expect(ledger.unfinished('discord').map((name) => ledger.entry(name))).toMatchObject([

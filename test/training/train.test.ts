@@ -7,7 +7,8 @@ import { cacheFolder } from '../../src/cli/folders.ts';
 import { MODELS_FOLDER } from '../../src/model/shipped.ts';
 import { lockedPython } from '../../src/training/python.ts';
 import { eventually } from '../fakes/eventually.ts';
-import { FakeGitHub, TOKEN } from '../fakes/github.ts';
+import { FakeGitHub } from '../fakes/github/github.ts';
+import { TOKEN } from '../fakes/github/world.ts';
 import { Titlesmith } from '../fakes/titlesmith.ts';
 import { scratch, tinyFolder } from '../model/tiny.ts';
 
@@ -60,9 +61,7 @@ describe.runIf(process.env.TEST_TRAINING)('train', { timeout: 1_200_000 }, () =>
   test("learns a repository's issues, and ends by comparing the result", async () => {
     const github = await new FakeGitHub().start();
     onTestFinished(() => github.close());
-    github.issues.push(
-      ...ROWS.map(({ code, title }, i) => ({ number: i + 1, title, body: `~~~\n${code}\n~~~` })),
-    );
+    for (const { code, title } of ROWS) github.add({ title, body: `~~~\n${code}\n~~~` });
     const { folder, titlesmith, expectLearned } = setUp({
       GITHUB_API_URL: github.apiUrl,
       GITHUB_TOKEN: TOKEN,

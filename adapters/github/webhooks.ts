@@ -1,24 +1,18 @@
-import { type EmitterWebhookEvent, Webhooks } from '@octokit/webhooks';
+import { verify } from '@octokit/webhooks-methods';
 import { type FastifyInstance, fastify } from 'fastify';
-import type { Bot } from '../../src/bot/bot.ts';
 import { type Log, messageOf } from '../../src/bot/log.ts';
-import { handleEvents, PLATFORM } from './events.ts';
-import { type AppCredentials, githubOutlet } from './outlet.ts';
+import type { Payload } from './events.ts';
 
 /** An edit of the longest issue, with every character escaped, is under 2 MiB. */
 const BODY_LIMIT = 5 * 2 ** 20;
 const REQUEST_TIMEOUT_MS = 30_000;
 
-export interface GitHubSettings extends AppCredentials {
-  webhookSecret: string;
-}
-
-/** Lets the bot comment, and returns the webhook server, not yet listening. */
-export function startGitHub(bot: Bot, settings: GitHubSettings, log: Log): FastifyInstance {
-  const webhooks = new Webhooks({ secret: settings.webhookSecret });
-  handleEvents(webhooks, bot, log);
-  bot.connect(PLATFORM, githubOutlet(settings));
-
+/** Not yet listening. A webhook is answered when `take` has resolved. */
+export function webhookServer(
+  secret: string,
+  take: (name: string, payload: Payload) => Promise<void>,
+  log: Log,
+): FastifyInstance {
   // Octokit's own middleware would buffer a body of any size.
   const server = fastify({ bodyLimit: BODY_LIMIT, requestTimeout: REQUEST_TIMEOUT_MS });
   server.removeAllContentTypeParsers();
@@ -29,14 +23,14 @@ export function startGitHub(bot: Bot, settings: GitHubSettings, log: Log): Fasti
   // The port serves nothing else, so the App's webhook URL may have any path.
   server.post<{ Body: string | undefined }>('*', async ({ headers, body }, reply) => {
     const { 'x-hub-signature-256': signature, 'x-github-event': name, 'x-github-delivery': id } = headers;
-    if (!body || !signature || !(await webhooks.verify(body, String(signature)))) {
+    if (!body || !signature || !(await verify(secret, body, String(signature)))) {
       log.warn({}, 'Refused a webhook whose signature does not match GITHUB_WEBHOOK_SECRET');
       return reply.code(401).send({ error: 'The signature does not match.' });
     }
     const payload = parseObject(body);
     if (!name || !payload) return reply.code(400).send({ error: 'This is not a GitHub event.' });
     try {
-      await webhooks.receive({ id, name, payload } as EmitterWebhookEvent);
+      await take(String(name), payload);
     } catch (error) {
       log.error({ delivery: id, event: name, error: messageOf(error) }, 'Could not store an event');
       return reply.code(500).send({ error: 'The event was not stored; deliver it again.' });

@@ -1,0 +1,64 @@
+import type { Bot } from '../../src/bot/bot.ts';
+import type { Link, Post } from '../../src/post/post.ts';
+import { type Client, noneIfGone } from './client.ts';
+import { repoParameters, storeId } from './posts.ts';
+
+const TOPIC_PATH = /^\/([\w.-]+\/[\w.-]+)\/(issues|discussions)\/(\d+)$/;
+const DISCUSSION = `query Discussion($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) { discussion(number: $number) { title url } }
+}`;
+
+/**
+ * Asks GitHub about each of its links, since no event is sure to have told of a deletion, a transfer or a repository
+ * that has become private.
+ */
+export async function checkLinks(client: Client, bot: Bot, post: Post, links: Link[]): Promise<Link[]> {
+  const { owner, repo, url: own = 'https://github.com', place = post.listing?.place.id } = post.address;
+  const checked: Link[] = [];
+  for (const link of links) {
+    const url = new URL(link.url);
+    const [, name, kind, number] = (url.host === new URL(own).host && TOPIC_PATH.exec(url.pathname)) || [];
+    if (!name) {
+      checked.push(link);
+      continue;
+    }
+    const isOwn = name.toLowerCase() === `${owner}/${repo}`.toLowerCase();
+    if (!isOwn && !(await isPublic(client, bot, name))) continue;
+    const present = await fetchTopic(client, name, kind!, Number(number));
+    // A transferred issue answers from its new place.
+    if (present?.url.toLowerCase() === link.url.toLowerCase())
+      checked.push({ ...link, ...present, url: link.url });
+    else if (!present && isOwn && place) bot.library.remove(place, number!);
+  }
+  return checked;
+}
+
+async function isPublic(client: Client, bot: Bot, name: string): Promise<boolean> {
+  const found = await client.request('GET /repos/{owner}/{repo}', repoParameters(name)).catch(noneIfGone);
+  if (found?.data.private)
+    bot.places.update({
+      id: storeId(found.data.id),
+      name: found.data.full_name,
+      tenant: '',
+      isPrivate: true,
+    });
+  return found?.data.private === false;
+}
+
+async function fetchTopic(
+  client: Client,
+  name: string,
+  kind: string,
+  number: number,
+): Promise<Pick<Link, 'title' | 'url'> | undefined> {
+  if (kind === 'discussions') {
+    type Found = { repository: { discussion: Pick<Link, 'title' | 'url'> } };
+    return (await client.graphql<Found>(DISCUSSION, { ...repoParameters(name), number }).catch(noneIfGone))
+      ?.repository.discussion;
+  }
+  const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}';
+  const issue = (
+    await client.request(route, { ...repoParameters(name), issue_number: number }).catch(noneIfGone)
+  )?.data;
+  return issue && { title: issue.title, url: issue.html_url, ...{ state: issue.state } };
+}

@@ -1,0 +1,92 @@
+import { createAppAuth } from '@octokit/auth-app';
+import { Octokit } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
+import { RateLimitedError, RefusedError } from '../../src/bot/outlet.ts';
+
+const REQUEST_TIMEOUT_MS = 15_000;
+/** GitHub's advice when a rate limit names no time. */
+const DEFAULT_PAUSE_MS = 60_000;
+/** The issue is gone, locked or out of the App's reach. */
+const FINAL_STATUSES = [403, 404, 410, 422];
+
+const Plain = Octokit.plugin(paginateRest);
+const Patient = Plain.plugin(retry, throttling);
+
+export type Client = InstanceType<typeof Plain>;
+
+export interface AppCredentials {
+  appId: number;
+  privateKey: string;
+  apiUrl?: string | undefined;
+}
+
+export interface TokenCredentials {
+  token?: string | undefined;
+  apiUrl?: string | undefined;
+}
+
+export type Credentials = AppCredentials | TokenCredentials;
+
+export type Failure = Error & { status?: number; response?: { headers: Record<string, string | undefined> } };
+
+/** It tries each request once, since a second comment is worse than none. Without an installation, it is the App itself. */
+export function plainClient(credentials: Credentials, installation?: string): Client {
+  return new Plain(optionsFor(credentials, installation));
+}
+
+/** For reading. It retries, and waits out a rate limit if `mayWait` says so. */
+export function patientClient(
+  credentials: Credentials,
+  mayWait: (seconds: number) => boolean,
+  installation?: string,
+): Client {
+  const throttle = { onRateLimit: mayWait, onSecondaryRateLimit: mayWait };
+  return new Patient({ ...optionsFor(credentials, installation), throttle });
+}
+
+function optionsFor(credentials: Credentials, installation: string | undefined) {
+  const fetchInTime: typeof fetch = (url, options) =>
+    fetch(url, { ...options, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+  const { apiUrl } = credentials;
+  const common = {
+    ...(apiUrl && { baseUrl: apiUrl }),
+    userAgent: 'titlesmith',
+    request: { fetch: fetchInTime },
+  };
+  if (!('appId' in credentials)) return { ...common, auth: credentials.token };
+  const { appId, privateKey } = credentials;
+  const auth = { appId, privateKey, ...(installation && { installationId: Number(installation) }) };
+  return { ...common, authStrategy: createAppAuth, auth };
+}
+
+/** The error as the bot knows it: one to wait out, one to give up on, or one to try again. */
+export function classify(error: Failure & { errors?: { type?: string }[] }): Error {
+  const { message, response, errors = [] } = error;
+  // GraphQL answers 200, with the cause in its body.
+  const types = errors.map(({ type }) => type);
+  const status =
+    error.status ??
+    (types.includes('RATE_LIMITED')
+      ? 429
+      : types.includes('NOT_FOUND')
+        ? 404
+        : types.includes('FORBIDDEN')
+          ? 403
+          : 0);
+  const headers = response?.headers ?? {};
+  if (status === 403 || status === 429) {
+    if (headers['retry-after']) return new RateLimitedError(Number(headers['retry-after']) * 1000);
+    if (headers['x-ratelimit-remaining'] === '0')
+      return new RateLimitedError(Math.max(0, Number(headers['x-ratelimit-reset']) * 1000 - Date.now()));
+    if (status === 429 || /rate limit/i.test(message)) return new RateLimitedError(DEFAULT_PAUSE_MS);
+  }
+  return FINAL_STATUSES.includes(status) ? new RefusedError(`GitHub answered ${status}: ${message}`) : error;
+}
+
+/** For `catch`: undefined for what does not exist, or not for this client. */
+export function noneIfGone(error: Failure): undefined {
+  if (/^GitHub answered 4(?:04|10)/.test(classify(error).message)) return undefined;
+  throw error;
+}

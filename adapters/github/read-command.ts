@@ -1,0 +1,49 @@
+import MarkdownIt from 'markdown-it';
+import type { Post } from '../../src/post/post.ts';
+
+const SLASH = /^ {0,3}\/(title|similar|retitle)(?=\s|$)/i;
+
+export interface Command {
+  wants?: Post['wants'];
+  /** What follows "/retitle". */
+  retitle?: string;
+  /** The comment without the command. */
+  rest: string;
+}
+
+const markdown = new MarkdownIt({ html: true });
+
+/** A slash command at the start of a line, or else a mention. Neither counts in a quote, in code or in an HTML comment. */
+export function readCommand(body: string, botName: string): Command | undefined {
+  const mention = new RegExp(String.raw`(?<![\w/@-])@${botName}(?:\[bot\])?(?![\w/-])`, 'gi');
+  if (!/\/(?:re)?title|\/similar/i.test(body) && body.search(mention) < 0) return undefined;
+  const lines = spokenLines(body);
+  const [line, name] =
+    lines
+      .map((text) => [text, SLASH.exec(text.replace(mention, '').trim())?.[1]?.toLowerCase()])
+      .find(([, found]) => found) ?? [];
+  if (!name && !lines.some((text) => text.search(mention) >= 0)) return undefined;
+
+  const rest = body.replace(mention, '').replace(new RegExp(`^\\s*/${name}\\b`, 'im'), '');
+  if (name === 'retitle') return { retitle: /\/retitle\s*(\S{0,9})/i.exec(line!)![1]!, rest };
+  return { wants: name === 'title' ? 'titles' : name === 'similar' ? 'links' : undefined, rest };
+}
+
+function spokenLines(body: string): string[] {
+  const lines: string[] = [];
+  let quotes = 0;
+  let isInCode = false;
+  for (const { type, nesting, children } of markdown.parse(body, {})) {
+    if (type.startsWith('blockquote')) quotes += nesting;
+    if (type !== 'inline' || quotes > 0) continue;
+    const pieces = children!.map(({ type, content }) => {
+      if (type === 'html_inline' && /^<\/?(?:code|kbd|tt|samp)\b/i.test(content))
+        isInCode = content[1] !== '/';
+      if (type.endsWith('break')) return '\n';
+      // Anything else stands between a line's start and a slash.
+      return type === 'text' && !isInCode ? content : '\ufffc';
+    });
+    lines.push(...pieces.join('').split('\n'));
+  }
+  return lines;
+}

@@ -1,0 +1,204 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Bot } from '../../src/bot/bot.ts';
+import { RefusedError } from '../../src/bot/outlet.ts';
+import { type Client, classify, type Failure, noneIfGone } from './client.ts';
+import { discussionPage } from './discussions.ts';
+import {
+  type Comment,
+  repoParameters,
+  type Source,
+  type Topic,
+  toPlace,
+  toPost,
+  toRequest,
+} from './posts.ts';
+
+import { readCommand } from './read-command.ts';
+
+const ISSUES = 'GET /repos/{owner}/{repo}/issues';
+
+/** How far a repository has been read. It is saved after each page, so a reading goes on where the last one ended. */
+interface Cursor {
+  /** The last change to an issue. */
+  issues?: string;
+  discussions?: string;
+  comments?: string;
+}
+
+export interface SyncOptions {
+  pauseMs: number;
+  /** For polling: posts and commands made after `since` are answered. Without it, nothing is. */
+  answer?: { since: number; botName: string } | undefined;
+  maxPages?: number;
+  onProgress?(posts: number): void;
+}
+
+/** Reads what has changed in a repository, which the first time is its whole history, closed issues too. */
+export class RepoSync {
+  readonly #name: string;
+  readonly #placeId: string;
+  #pages = 0;
+  #posts = 0;
+
+  constructor(
+    private readonly bot: Bot,
+    private readonly client: Client,
+    private readonly source: Source & { repository: { has_discussions?: boolean | undefined } },
+    private readonly options: SyncOptions,
+  ) {
+    this.#name = source.repository.full_name;
+    this.#placeId = toPlace(source).id;
+    bot.places.confirm(toPlace(source));
+  }
+
+  get hasBegun(): boolean {
+    return this.#cursor().issues !== undefined;
+  }
+
+  get wasCutShort(): boolean {
+    return this.#pages >= (this.options.maxPages ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Returns how many posts it read. */
+  async run(): Promise<number> {
+    await this.#issues();
+    if (this.source.repository.has_discussions) await this.#discussions().catch(noneIfRefused);
+    if (this.options.answer) await this.#issueComments(this.options.answer.since);
+    return this.#posts;
+  }
+
+  /** For a run that has no history yet, and no time to read it. */
+  async newest(count: number): Promise<void> {
+    [this.#pages, this.#posts] = [0, 0];
+    const query = {
+      ...repoParameters(this.#name),
+      state: 'all',
+      sort: 'created',
+      direction: 'desc',
+      per_page: 100,
+    } as const;
+    for await (const { data } of this.client.paginate.iterator(ISSUES, query)) {
+      this.#take(data);
+      if (this.#posts >= count || !(await this.#mayGoOn())) break;
+    }
+    if (!this.source.repository.has_discussions) return;
+    const page = await discussionPage(this.client, this.#name, {
+      direction: 'DESC',
+      withComments: false,
+    }).catch(noneIfRefused);
+    this.#take(page?.discussions ?? []);
+  }
+
+  async #issues(): Promise<void> {
+    const { issues: since } = this.#cursor();
+    const query = {
+      ...repoParameters(this.#name),
+      state: 'all',
+      sort: 'updated',
+      direction: 'asc',
+      per_page: 100,
+    } as const;
+    for await (const { data } of this.client.paginate.iterator(ISSUES, {
+      ...query,
+      ...(since && { since }),
+    })) {
+      this.#take(data);
+      if (data.length > 0) this.#save({ issues: data.at(-1)!.updated_at });
+      if (data.length === query.per_page && !(await this.#mayGoOn())) return;
+    }
+  }
+
+  async #discussions(): Promise<void> {
+    const withComments = this.options.answer !== undefined;
+    for (let hasMore = true; hasMore; ) {
+      const page = await discussionPage(this.client, this.#name, {
+        after: this.#cursor().discussions,
+        direction: 'ASC',
+        withComments,
+      });
+      this.#take(page.discussions);
+      for (const topic of page.discussions)
+        for (const comment of topic.comments) await this.#obey(comment, async () => topic);
+      if (page.endCursor) this.#save({ discussions: page.endCursor });
+      hasMore = page.hasNextPage && (await this.#mayGoOn());
+    }
+  }
+
+  async #issueComments(earliest: number): Promise<void> {
+    const since = new Date(Math.max(earliest, Date.parse(this.#cursor().comments ?? '') || 0)).toISOString();
+    const query = {
+      ...repoParameters(this.#name),
+      since,
+      sort: 'updated',
+      direction: 'asc',
+      per_page: 100,
+    } as const;
+    for await (const { data } of this.client.paginate.iterator(
+      'GET /repos/{owner}/{repo}/issues/comments',
+      query,
+    )) {
+      for (const comment of data) {
+        const issue = {
+          ...repoParameters(this.#name),
+          issue_number: Number(comment.issue_url.split('/').at(-1)),
+        };
+        await this.#obey(
+          comment,
+          async () => (await this.client.request(`${ISSUES}/{issue_number}`, issue).catch(noneIfGone))?.data,
+        );
+        this.#save({ comments: comment.updated_at });
+      }
+    }
+  }
+
+  /** The topic is fetched only for a comment that is a command. */
+  async #obey(
+    comment: Comment & { created_at: string },
+    topicOf: () => Promise<Topic | undefined>,
+  ): Promise<void> {
+    const { botName } = this.options.answer!;
+    if (!this.#isNew(comment) || !readCommand(comment.body ?? '', botName)) return;
+    const topic = await topicOf();
+    const request = topic && toRequest(this.source, topic, comment, botName);
+    if (request) this.bot.receive(request);
+  }
+
+  #take(page: Topic[]): void {
+    this.bot.stopped.throwIfAborted();
+    if (!this.bot.places.exists(this.#placeId))
+      throw new RefusedError('The repository was removed while it was read.');
+    const topics = page.filter((topic) => !topic.pull_request);
+    this.bot.update(...topics.map((topic) => toPost(this.source, topic)));
+    for (const topic of topics)
+      if (this.#isNew(topic) && topic.user?.type !== 'Bot') this.bot.receive(toPost(this.source, topic));
+    this.#posts += topics.length;
+    this.options.onProgress?.(this.#posts);
+  }
+
+  #isNew({ created_at }: { created_at: string }): boolean {
+    return Date.parse(created_at) >= (this.options.answer?.since ?? Number.POSITIVE_INFINITY);
+  }
+
+  async #mayGoOn(): Promise<boolean> {
+    this.#pages++;
+    return !this.wasCutShort && sleep(this.options.pauseMs, true, { signal: this.bot.stopped });
+  }
+
+  #cursor(): Cursor {
+    return this.bot.notes.get<Cursor>(`cursor ${this.#placeId}`) ?? {};
+  }
+
+  #save(change: Cursor): void {
+    this.bot.notes.set(
+      `cursor ${this.#placeId}`,
+      { ...this.#cursor(), ...change },
+      { placeId: this.#placeId },
+    );
+  }
+}
+
+/** An App or a workflow may have no leave to read discussions. */
+function noneIfRefused(error: Failure): undefined {
+  if (!(classify(error) instanceof RefusedError)) throw error;
+  return undefined;
+}
