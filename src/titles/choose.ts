@@ -3,6 +3,7 @@ import { words } from '../decoding/words.ts';
 import { type Content, wholeText } from '../post/content.ts';
 import { specificWords, stem } from '../post/words.ts';
 import { PostNames } from './names.ts';
+import { guessesLanguage } from './programming-languages.ts';
 import { isFlawed, repeatsWord, tidy } from './tidy.ts';
 
 export interface DecodedSample extends Candidate {
@@ -24,8 +25,9 @@ export function chooseTitles(
   count: number,
 ): Candidate[] {
   const names = new PostNames(wholeText(post));
+  const isGuess = guessesLanguage(wholeText(post));
   const isSound = (text: string) =>
-    !isFlawed(text) && specificWords(text).length > 0 && names.invented(text).length === 0;
+    !isFlawed(text) && !isGuess(text) && specificWords(text).length > 0 && names.invented(text).length === 0;
   const soundIn = (all: DecodedSample[]) =>
     [...all.keys()].filter((i) => all[i]!.ended && isSound(all[i]!.text));
   let candidates = mergeSpellings(samples);

@@ -130,3 +130,17 @@ test.each([
   'std::vector of std::string',
   "Get users' names with Python 3's print",
 ])('%j is sound', (title) => expect(isFlawed(title)).toBe(false));
+
+test.each([
+  ['for x in rows:\n    print(x)', 'Print rows in Python'],
+  ['rows.each do |x|\n  puts x\nend', 'Print rows in Ruby'],
+  ['System.out.println(rows);', 'Print rows in Java'],
+  ['console.log(rows) // JavaScript', 'Print rows'],
+  ['print rows', 'Print rows'],
+])('for %j, a title names no language but its own', (code, expected) => {
+  const samples = ['Java', 'Python', 'Ruby', 'C#', 'C'].map((name) => sample(`Print rows in ${name}`, 9));
+  const titles = chooseTitles([...samples, sample('Print rows')], { prose: '', code: [code] }, coverage, 9);
+  expect(new Set([...titles.map(({ text }) => text), 'Print rows'])).toEqual(
+    new Set([expected, 'Print rows']),
+  );
+});
