@@ -1,4 +1,5 @@
 import { type ChatInputCommandInteraction, PermissionFlagsBits, type RepliableInteraction } from 'discord.js';
+import { messageOf } from '../../src/bot/log.ts';
 import type { Mode } from '../../src/bot/policy.ts';
 import { type Context, storeId } from './context.ts';
 import { buttonRow, confirmSearchButton } from './controls.ts';
@@ -28,7 +29,9 @@ export async function administer(
   if (typeof change === 'string') return tell(interaction, change);
   await defer(interaction);
   changeSettings(context, guild.id, change);
-  void sync.server(guild, { onlyNew: true });
+  sync
+    .server(guild, { onlyNew: true })
+    .catch((error) => context.log.error({ error: messageOf(error) }, 'Could not change a server'));
   const status = describeServer(context, sync, guild);
   if (!isSearchUndecided(context, guild.id)) return tell(interaction, status);
   return tell(interaction, `${status}\n\n${OFFER}`, buttonRow(confirmSearchButton()));

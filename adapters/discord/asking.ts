@@ -58,8 +58,16 @@ export function askByMenu(
   context: Context,
   interaction: MessageContextMenuCommandInteraction,
 ): Promise<void> {
-  const { content, attachments } = interaction.targetMessage;
-  return ask(context, interaction, undefined, content, [...attachments.values()]);
+  const { targetMessage } = interaction;
+  const parts = [targetMessage, ...targetMessage.messageSnapshots.values()];
+  const content = parts.flatMap((part) => part.content || []).join('\n');
+  return ask(
+    context,
+    interaction,
+    undefined,
+    content,
+    parts.flatMap(({ attachments }) => [...attachments.values()]),
+  );
 }
 
 async function ask(
@@ -79,6 +87,15 @@ async function ask(
   const text = await textOf({ content, attachments });
   if (saysLittle(text)) text.notice ??= 'There is too little text or code in that to go by.';
   const { id, user, channelId, guildId, token } = interaction;
-  const post = toRequest({ id, userId: user.id, channelId: channelId!, guildId }, text);
+  const post = toRequest(
+    {
+      id,
+      userId: user.id,
+      channelId: channelId!,
+      guildId,
+      isBorrowed: interaction.isMessageContextMenuCommand(),
+    },
+    text,
+  );
   bot.receive({ ...post, wants, isReplyPrivate: true, address: { ...post.address, token } });
 }

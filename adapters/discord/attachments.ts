@@ -7,6 +7,8 @@ const TIMEOUT_MS = 10_000;
 /** Not "video/": that is what a TypeScript file is taken for. */
 const NEVER_TEXT = /^(?:image|audio)\//;
 
+export const NOT_DOWNLOADED = 'I could not download the attachment; please try again.';
+
 export interface Attachment {
   filename: string;
   size: number;
@@ -28,7 +30,7 @@ export async function readAttachments(
     if (typeof text === 'string' && !text.includes('\0')) {
       files.push({ name, text });
       room -= size;
-    } else if (bytes === null) problem = 'I could not download the attachment; please try again.';
+    } else if (bytes === null) return { files, problem: NOT_DOWNLOADED };
     else if (isTooLarge && !NEVER_TEXT.test(type ?? ''))
       problem = 'I read attachments of up to 1 MiB; please send the part that matters.';
     else

@@ -52,7 +52,7 @@ export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
           name: 'channel',
           description: 'Switching it off deletes what was indexed',
           required: true,
-          channel_types: [ChannelType.GuildForum, ChannelType.GuildMedia, ChannelType.GuildText],
+          channel_types: [ChannelType.GuildForum, ChannelType.GuildText],
         },
         enabled,
       ),

@@ -10,6 +10,7 @@ import { Sync } from './sync.ts';
 
 const { Guilds, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
 const SYNC_EVERY_MS = 24 * 60 * 60_000;
+const RETRY_EVERY_MS = 10 * 60_000;
 
 export interface DiscordSettings extends Login {
   /** Between two requests for a channel's history. */
@@ -57,15 +58,15 @@ export async function startDiscord(
   bot.connect(PLATFORM, discordOutlet(context));
   log.info({ user: client.user?.username, readsContent }, 'Logged in to Discord');
 
-  const catchUp = () =>
-    sync
-      .everything()
-      .catch((error) => log.warn({ error: messageOf(error) }, 'Could not catch up with Discord'));
-  void catchUp();
-  const timer = setInterval(catchUp, SYNC_EVERY_MS);
+  const report = (error: unknown) => log.warn({ error: messageOf(error) }, 'Could not catch up with Discord');
+  sync.everything().catch(report);
+  const timers = [
+    setInterval(() => sync.everything().catch(report), SYNC_EVERY_MS),
+    setInterval(() => sync.unfinished().catch(report), RETRY_EVERY_MS),
+  ];
   return {
     close() {
-      clearInterval(timer);
+      timers.forEach(clearInterval);
       return client.destroy();
     },
   };

@@ -22,14 +22,20 @@ type MessageName = GatewayMessageDeleteDispatchData;
 export function handleEvents(context: Context, sync: Sync, ready: Promise<unknown>): void {
   const { client, bot, log } = context;
   const turns = new Map<string, Promise<unknown>>();
+  const report = (error: unknown) =>
+    log.error({ platform: PLATFORM, error: messageOf(error) }, 'Could not take an event');
 
   /** One channel's events keep their order, though some wait for a download. */
   function inTurn(channelId: string, task: () => unknown): void {
     const turn: Promise<unknown> = (turns.get(channelId) ?? ready)
       .then(task)
-      .catch((error) => log.error({ platform: PLATFORM, error: messageOf(error) }, 'Could not take an event'))
+      .catch(report)
       .finally(() => turns.get(channelId) === turn && turns.delete(channelId));
     turns.set(channelId, turn);
+  }
+
+  function resync(guild: Guild, onlyNew: boolean): void {
+    sync.server(guild, { onlyNew }).catch(report);
   }
 
   async function refresh(name: ThreadName | undefined): Promise<void> {
@@ -46,8 +52,8 @@ export function handleEvents(context: Context, sync: Sync, ready: Promise<unknow
 
   async function takeDeletion(message: MessageName): Promise<void> {
     const thread = await startedBy(message).catch(() => undefined);
-    if (thread) removeStarter(context, thread);
-    else bot.retract({ platform: PLATFORM, id: message.id });
+    if (thread) removeStarter(context, thread, message.channel_id);
+    else bot.retract({ platform: PLATFORM, id: message.id }, { channel: message.channel_id });
   }
 
   const nameOf = ({ guild_id, parent_id, id }: APIThreadChannel) => ({
@@ -85,13 +91,12 @@ export function handleEvents(context: Context, sync: Sync, ready: Promise<unknow
     inTurn(channel.id, () => {
       for (const id of [channel.id, ...('threads' in channel ? channel.threads.cache.keys() : [])])
         bot.places.removeRequests(storeId(channel.guildId), id);
-      void sync.server(channel.guild, { onlyNew: true });
+      resync(channel.guild, true);
     });
   });
   // Any of these can cost the bot its access to a channel, or give it back.
   const checkAccess = (changed: object) =>
-    'guild' in changed &&
-    inTurn('servers', () => void sync.server(changed.guild as Guild, { onlyNew: true }));
+    'guild' in changed && inTurn('servers', () => resync(changed.guild as Guild, true));
   client.on(Events.ChannelUpdate, checkAccess);
   client.on(Events.GuildRoleUpdate, checkAccess);
   client.on(Events.GuildRoleDelete, checkAccess);
@@ -109,6 +114,6 @@ export function handleEvents(context: Context, sync: Sync, ready: Promise<unknow
   // After an outage, and after a connection that could not be resumed.
   client.on(
     Events.GuildAvailable,
-    (guild) => client.isReady() && inTurn('servers', () => void sync.server(guild)),
+    (guild) => client.isReady() && inTurn('servers', () => resync(guild, false)),
   );
 }

@@ -14,11 +14,28 @@ import {
 export const NEEDS_INTENT =
   'I may not read other messages here. Right-click the message, and choose Apps, then Suggest titles.';
 
+const NOT_THE_ROLE =
+  'That mentions my role, which does not let me read the message. Please mention me, the app of the same name.';
+
+/** Discord's autocomplete offers the bot's own role beside the bot. */
+function callsBot(
+  { client, readsContent }: Context,
+  { content, guild_id = '', mention_roles = [] }: Message,
+): boolean {
+  const user = client.user!;
+  const role =
+    mention_roles.length > 0 ? client.guilds.cache.get(guild_id)?.roles.botRoleFor(user) : undefined;
+  return (
+    mentions(content, user.id) ||
+    (!!role && mention_roles.includes(role.id) && (!readsContent || mentions(content, role.id)))
+  );
+}
+
 /** Cheap enough for every message of a server. */
 export function concernsBot(context: Context, message: Message): boolean {
-  const { id, type, author, content, channel_id, guild_id } = message;
+  const { id, type, author, channel_id, guild_id } = message;
   const isWritten = type === MessageType.Default || type === MessageType.Reply;
-  const isForBot = !guild_id || id === channel_id || mentions(content, context.client.user!.id);
+  const isForBot = !guild_id || id === channel_id || callsBot(context, message);
   return isWritten && isForBot && isAllowed(context, guild_id, author.id);
 }
 
@@ -32,10 +49,14 @@ export async function takeMessage(context: Context, message: Message): Promise<v
     const found = await fetchThread(context, id);
     const post = found && (await toListedPost(context, thread, found, message, readAt));
     if (post && isIndexed(context, thread.guildId, thread.parentId)) context.bot.receive(post);
-  } else if (!author.bot && (!guildId || mentions(message.content, context.client.user!.id))) {
-    const own = await textOf(message);
+  } else if (!author.bot && (!guildId || callsBot(context, message))) {
+    const isBlanked =
+      !context.readsContent && guildId && !message.content && message.attachments.length === 0;
+    const own = isBlanked ? { body: '', notice: NOT_THE_ROLE } : await textOf(message);
     const meant = !own.notice && saysLittle(own) ? await textPointedAt(context, message, thread) : undefined;
-    context.bot.receive(toRequest({ id, userId: author.id, channelId, guildId }, meant ?? own));
+    context.bot.receive(
+      toRequest({ id, userId: author.id, channelId, guildId, isBorrowed: meant !== undefined }, meant ?? own),
+    );
   }
 }
 

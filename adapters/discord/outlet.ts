@@ -66,7 +66,8 @@ export function discordOutlet(context: Context): Outlet {
       client.rest.post(Routes.channelMessages(address.channel!), {
         body: { ...message, nonce: id, enforce_nonce: true, ...more },
       });
-    const asReply = post({ message_reference: { message_id: id, fail_if_not_exists: false } });
+    // It fails if the message was deleted while the bot was down, and so it should.
+    const asReply = post({ message_reference: { message_id: id, fail_if_not_exists: true } });
     return (await asReply.catch(ignoring(CannotReplyWithoutPermissionToReadMessageHistory))) ?? post({});
   }
 

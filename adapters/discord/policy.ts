@@ -7,8 +7,10 @@ import { settingsOf } from './server-settings.ts';
 const SPARE_TITLES = 5;
 
 /** A server's settings, and the channels that every reader of this reply can read. */
-export async function policyFor(context: Context, { address }: Post): Promise<Policy> {
-  const everywhere = { spareTitles: SPARE_TITLES, searchesPublic: true };
+export async function policyFor(context: Context, { address, authorId, tenant = '' }: Post): Promise<Policy> {
+  // These are stored, and must not outlive another message's deletion, or a wish to be forgotten.
+  const mayKeep = !address.borrowed && !context.bot.places.isExcluded(authorId ?? '', tenant);
+  const everywhere = { spareTitles: mayKeep ? SPARE_TITLES : 0, searchesPublic: true };
   if (!address.guild) return everywhere;
   const { channels, linked, mode, titles, stackOverflow } = settingsOf(context, address.guild);
   const policy = {

@@ -1,7 +1,7 @@
 import { readPost } from '../../src/bot/read-post.ts';
 import { InputError, isPointer } from '../../src/post/content.ts';
 import type { Post } from '../../src/post/post.ts';
-import { type Attachment, readAttachments } from './attachments.ts';
+import { type Attachment, NOT_DOWNLOADED, readAttachments } from './attachments.ts';
 import { PLATFORM, storeId } from './context.ts';
 
 /** Code blocks, inline code, a quote of all that follows, and quoted lines. */
@@ -13,20 +13,33 @@ export interface Origin {
   userId: string;
   channelId: string;
   guildId: string | null | undefined;
+  /** The text is that of another message. */
+  isBorrowed?: boolean;
+}
+
+export interface Written {
+  content: string;
+  attachments: Attachment[];
+  /** What a forwarded message holds. */
+  message_snapshots?: { message: Written }[] | undefined;
 }
 
 export type Text = Pick<Post, 'body' | 'files' | 'notice'>;
 
 /** Goes by the text: a "thanks" in reply to the bot lists it among the mentions too. */
-export function mentions(content: string, userId: string): boolean {
-  return new RegExp(`(?<!\\\\)<@!?${userId}>`).test(content.replace(NOT_SPOKEN, ' '));
+export function mentions(content: string, id: string): boolean {
+  return new RegExp(`(?<!\\\\)<@[!&]?${id}>`).test(content.replace(NOT_SPOKEN, ' '));
 }
 
 /** An attachment that cannot be read is only worth a notice if there is nothing else to go by. */
-export async function textOf(message: { content: string; attachments: Attachment[] }): Promise<Text> {
-  const { files, problem } = await readAttachments(message.attachments);
-  const text = { body: message.content, ...(files?.length && { files }) };
-  return problem && saysLittle(text) ? { ...text, notice: problem } : text;
+export async function textOf(message: Written): Promise<Text> {
+  const parts = [message, ...(message.message_snapshots ?? []).map((forwarded) => forwarded.message)];
+  const { files, problem } = await readAttachments(parts.flatMap(({ attachments }) => attachments));
+  const text = {
+    body: parts.flatMap(({ content }) => content || []).join('\n'),
+    ...(files?.length && { files }),
+  };
+  return problem === NOT_DOWNLOADED || (problem && saysLittle(text)) ? { ...text, notice: problem } : text;
 }
 
 export function saysLittle(text: Text): boolean {
@@ -38,7 +51,7 @@ export function saysLittle(text: Text): boolean {
   }
 }
 
-export function toRequest({ id, userId, channelId, guildId }: Origin, text: Text): Post {
+export function toRequest({ id, userId, channelId, guildId, isBorrowed }: Origin, text: Text): Post {
   return {
     platform: PLATFORM,
     id,
@@ -49,6 +62,6 @@ export function toRequest({ id, userId, channelId, guildId }: Origin, text: Text
     ...text,
     authorId: storeId(userId),
     tenant: guildId ? storeId(guildId) : undefined,
-    address: { channel: channelId, guild: guildId ?? '' },
+    address: { channel: channelId, guild: guildId ?? '', ...(isBorrowed && { borrowed: 'yes' }) },
   };
 }

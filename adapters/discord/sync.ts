@@ -7,7 +7,7 @@ import { type Context, discordId, ignoring, isAllowed, PLATFORM, placeOf, storeI
 import { changeSettings, isIndexed, settingsOf } from './server-settings.ts';
 import { fetchMessage, refreshThread } from './threads.ts';
 
-const { MissingAccess, UnknownChannel } = RESTJSONErrorCodes;
+const { MissingAccess } = RESTJSONErrorCodes;
 
 interface ThreadPage {
   threads: APIThreadChannel[];
@@ -19,11 +19,18 @@ export class Sync {
   /** One request at a time, far below the 50 a second that replies also draw on. */
   readonly #requests = new PQueue({ concurrency: 1 });
   readonly #running = new Map<string, Promise<void>>();
+  /** The channels that have been read to the end since they became readable. */
+  readonly #done = new Set<string>();
 
   constructor(
     private readonly context: Context,
     private readonly pauseMs: number,
   ) {}
+
+  /** Goes on with readings that have failed. */
+  async unfinished(): Promise<void> {
+    await Promise.all(this.context.client.guilds.cache.map((guild) => this.server(guild, { onlyNew: true })));
+  }
 
   async everything(): Promise<void> {
     const { bot, client } = this.context;
@@ -53,9 +60,12 @@ export class Sync {
       );
     });
     const held = context.bot.places.of(storeId(guild.id)).map(discordId);
+    for (const id of existing) if (!readable.includes(id)) this.#done.delete(id);
     for (const id of held) if (!readable.includes(id)) context.bot.places.remove({ id: storeId(id) });
     await Promise.all(
-      readable.filter((id) => !onlyNew || !held.includes(id)).map((id) => this.#once(guild.id, id)),
+      readable
+        .filter((id) => !onlyNew || !held.includes(id) || !(this.#done.has(id) || this.isReading(id)))
+        .map((id) => this.#once(guild.id, id)),
     );
   }
 
@@ -90,6 +100,7 @@ export class Sync {
         stored.has(id) && known ? 0 : 1,
       );
     }
+    this.#done.add(parentId);
     context.log.info({ channel: parentId, posts: listed.size }, 'Read a Discord channel');
   }
 
@@ -117,10 +128,11 @@ export class Sync {
   async #requestsMade(): Promise<void> {
     const { context } = this;
     for (const { id, address } of context.bot.remembered(PLATFORM)) {
-      if (address.token) continue;
-      const exists = () =>
-        fetchMessage(context, address.channel!, id).catch(ignoring(MissingAccess, UnknownChannel));
-      if (!(await this.#paced(exists, 0))) context.bot.retract({ platform: PLATFORM, id });
+      // Null where the bot may not read the history; those titles expire by themselves.
+      const read = () =>
+        fetchMessage(context, address.channel!, id).catch((error) => ignoring(MissingAccess)(error) ?? null);
+      if ((await this.#paced(read, 0)) === undefined)
+        context.bot.retract({ platform: PLATFORM, id }, address);
     }
   }
 

@@ -1,5 +1,6 @@
 import { type APIMessage, type APIThreadChannel, ChannelType, RESTJSONErrorCodes, Routes } from 'discord.js';
 import type { ListedPost } from '../../src/bot/bot.ts';
+import { NOT_DOWNLOADED } from './attachments.ts';
 import { type Context, ignoring, PLATFORM, placeOf, storeId } from './context.ts';
 import { mentions, textOf, toRequest } from './requests.ts';
 import { isIndexed } from './server-settings.ts';
@@ -53,6 +54,8 @@ export async function refreshThread(
   const starter = await fetchStarter(context, name);
   if (starter || !isForum(context, parentId)) {
     const post = await toListedPost(context, name, thread, starter, readAt);
+    // A failed download is no edit.
+    if (post.isPartial && context.bot.places.has(storeId(parentId), id)) return;
     // It may have been switched off meanwhile.
     if (isIndexed(context, guildId, parentId)) context.bot.update(post);
   } else if (context.bot.places.has(storeId(parentId), id)) {
@@ -62,13 +65,13 @@ export async function refreshThread(
 }
 
 export function removeThread({ bot }: Context, { guildId, parentId, id }: ThreadName): void {
-  bot.remove({ platform: PLATFORM, id }, storeId(parentId), id);
+  bot.library.remove(storeId(parentId), id);
   bot.places.removeRequests(storeId(guildId), id);
 }
 
-export function removeStarter({ bot }: Context, { parentId, id }: Omit<ThreadName, 'guildId'>): void {
+export function removeStarter({ bot }: Context, { parentId, id }: ThreadName, channel = id): void {
   bot.library.remove(storeId(parentId), id);
-  bot.retract({ platform: PLATFORM, id });
+  bot.retract({ platform: PLATFORM, id }, { channel });
 }
 
 export async function toListedPost(
@@ -77,11 +80,14 @@ export async function toListedPost(
   thread: APIThreadChannel,
   starter: APIMessage | undefined,
   readAt: number,
-): Promise<ListedPost> {
+): Promise<ListedPost & { isPartial?: boolean }> {
   const origin = { id, userId: starter?.author.id ?? thread.owner_id ?? '', channelId: id, guildId };
-  const { body, files } = await textOf(starter ?? { content: '', attachments: [] });
+  const { body, files, notice } = await textOf(starter ?? { content: '', attachments: [] });
   return {
     ...toRequest(origin, { body, ...(files && { files }) }),
+    // Elsewhere, the message that a thread hangs from may have a reply of its own.
+    id: isForum(context, parentId) ? id : `thread ${id}`,
+    ...(notice === NOT_DOWNLOADED && { isPartial: true }),
     asked: mentions(body, context.client.user!.id),
     title: thread.name,
     listing: {

@@ -49,6 +49,7 @@ async function buildIndex(bot: Bot, run: Run, log: Log): Promise<void> {
         onlyIfPublic: name !== run.repository,
       });
       log.info({ repository: name, posts: await sync.run() }, 'Read what has changed');
+      await sync.prune();
     } catch (error) {
       // What was read is still embedded and saved.
       failure ||= error;

@@ -1,6 +1,6 @@
 import type { Bot } from '../../src/bot/bot.ts';
 import type { Link, Post } from '../../src/post/post.ts';
-import { type Client, noneIfGone } from './client.ts';
+import { type Client, noneIfGone, noneIfRefused } from './client.ts';
 import { repoParameters, storeId } from './posts.ts';
 
 const TOPIC_PATH = /^\/([\w.-]+\/[\w.-]+)\/(issues|discussions)\/(\d+)$/;
@@ -12,10 +12,17 @@ const DISCUSSION = `query Discussion($owner: String!, $repo: String!, $number: I
  * Asks GitHub about each of its links, since no event is sure to have told of a deletion, a transfer or a repository
  * that has become private.
  */
-export async function checkLinks(client: Client, bot: Bot, post: Post, links: Link[]): Promise<Link[]> {
+export async function checkLinks(
+  client: Client,
+  bot: Bot,
+  post: Post,
+  links: Link[],
+  count: number,
+): Promise<Link[]> {
   const { owner, repo, url: own = 'https://github.com', place = post.listing?.place.id } = post.address;
   const checked: Link[] = [];
   for (const link of links) {
+    if (checked.length === count) break;
     const url = new URL(link.url);
     const [, name, kind, number] = (url.host === new URL(own).host && TOPIC_PATH.exec(url.pathname)) || [];
     if (!name) {
@@ -24,17 +31,19 @@ export async function checkLinks(client: Client, bot: Bot, post: Post, links: Li
     }
     const isOwn = name.toLowerCase() === `${owner}/${repo}`.toLowerCase();
     if (!isOwn && !(await isPublic(client, bot, name))) continue;
-    const present = await fetchTopic(client, name, kind!, Number(number));
+    const present = await fetchTopic(client, name, kind!, Number(number)).catch(
+      (error) => noneIfRefused(error) ?? null,
+    );
     // A transferred issue answers from its new place.
     if (present?.url.toLowerCase() === link.url.toLowerCase())
       checked.push({ ...link, ...present, url: link.url });
-    else if (!present && isOwn && place) bot.library.remove(place, number!);
+    else if (present === undefined && isOwn && place) bot.library.remove(place, number!);
   }
   return checked;
 }
 
 async function isPublic(client: Client, bot: Bot, name: string): Promise<boolean> {
-  const found = await client.request('GET /repos/{owner}/{repo}', repoParameters(name)).catch(noneIfGone);
+  const found = await client.request('GET /repos/{owner}/{repo}', repoParameters(name)).catch(noneIfRefused);
   if (found?.data.private)
     bot.places.update({
       id: storeId(found.data.id),
@@ -45,7 +54,7 @@ async function isPublic(client: Client, bot: Bot, name: string): Promise<boolean
   return found?.data.private === false;
 }
 
-async function fetchTopic(
+export async function fetchTopic(
   client: Client,
   name: string,
   kind: string,

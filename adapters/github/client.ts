@@ -10,6 +10,7 @@ const REQUEST_TIMEOUT_MS = 15_000;
 const DEFAULT_PAUSE_MS = 60_000;
 /** The issue is gone, locked or out of the App's reach. */
 const FINAL_STATUSES = [403, 404, 410, 422];
+const GRAPHQL_STATUSES: Record<string, number> = { RATE_LIMITED: 429, NOT_FOUND: 404, FORBIDDEN: 403 };
 
 const Plain = Octokit.plugin(paginateRest);
 const Patient = Plain.plugin(retry, throttling);
@@ -29,7 +30,14 @@ export interface TokenCredentials {
 
 export type Credentials = AppCredentials | TokenCredentials;
 
-export type Failure = Error & { status?: number; response?: { headers: Record<string, string | undefined> } };
+type Headers = Record<string, string | undefined>;
+
+export interface Failure extends Error {
+  status?: number;
+  response?: { headers?: Headers };
+  headers?: Headers;
+  errors?: { type?: string }[];
+}
 
 /** It tries each request once, since a second comment is worse than none. Without an installation, it is the App itself. */
 export function plainClient(credentials: Credentials, installation?: string): Client {
@@ -42,7 +50,8 @@ export function patientClient(
   mayWait: (seconds: number) => boolean,
   installation?: string,
 ): Client {
-  const throttle = { onRateLimit: mayWait, onSecondaryRateLimit: mayWait };
+  // Clients of one id share their queues, and each installation has limits of its own.
+  const throttle = { id: installation ?? 'own', onRateLimit: mayWait, onSecondaryRateLimit: mayWait };
   return new Patient({ ...optionsFor(credentials, installation), throttle });
 }
 
@@ -62,20 +71,12 @@ function optionsFor(credentials: Credentials, installation: string | undefined) 
 }
 
 /** The error as the bot knows it: one to wait out, one to give up on, or one to try again. */
-export function classify(error: Failure & { errors?: { type?: string }[] }): Error {
-  const { message, response, errors = [] } = error;
+export function classify(error: Failure): Error {
+  const { message } = error;
   // GraphQL answers 200, with the cause in its body.
-  const types = errors.map(({ type }) => type);
-  const status =
-    error.status ??
-    (types.includes('RATE_LIMITED')
-      ? 429
-      : types.includes('NOT_FOUND')
-        ? 404
-        : types.includes('FORBIDDEN')
-          ? 403
-          : 0);
-  const headers = response?.headers ?? {};
+  const status = error.status ?? GRAPHQL_STATUSES[error.errors?.[0]?.type ?? ''] ?? 0;
+  const headers = error.response?.headers ?? error.headers ?? {};
+  if (/submitted too quickly/i.test(message)) return new RateLimitedError(DEFAULT_PAUSE_MS);
   if (status === 403 || status === 429) {
     if (headers['retry-after']) return new RateLimitedError(Number(headers['retry-after']) * 1000);
     if (headers['x-ratelimit-remaining'] === '0')
@@ -88,5 +89,11 @@ export function classify(error: Failure & { errors?: { type?: string }[] }): Err
 /** For `catch`: undefined for what does not exist, or not for this client. */
 export function noneIfGone(error: Failure): undefined {
   if (/^GitHub answered 4(?:04|10)/.test(classify(error).message)) return undefined;
+  throw error;
+}
+
+/** The same, and also for what this client has no leave to read. */
+export function noneIfRefused(error: Failure): undefined {
+  if (classify(error) instanceof RefusedError) return undefined;
   throw error;
 }

@@ -88,16 +88,17 @@ export async function takeEvent(
   const { action, repository, repositories = [], repositories_removed = [] } = payload;
   const installation = payload.installation && String(payload.installation.id);
   // By name too, for imports of repositories that never sent an event.
-  const remove = (each: Repository) => bot.places.remove(toPlace({ repository: each }));
+  const remove = (each: Repository) => bot.places.remove(toPlace({ repository: each, installation }));
 
   if (name === 'installation' && action === 'deleted') {
     repositories.forEach(remove);
     bot.places.removeTenant(storeId(installation!));
-    return false;
+    return true;
   }
   if (name.startsWith('installation')) {
     repositories_removed.forEach(remove);
-    return repositories_removed.length === 0;
+    // Also after a removal, which may be an old event.
+    return true;
   }
   if (!repository) return false;
   if (name === 'repository' && action === 'deleted') {

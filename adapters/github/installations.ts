@@ -58,7 +58,7 @@ export class Installations {
     for (const id of lost) places.remove({ id });
     for (const tenant of held)
       if (!installations.some(({ id }) => storeId(id) === tenant)) places.removeTenant(tenant);
-    for (const sync of syncs) await this.#logged(sync.run());
+    for (const sync of syncs) await this.#logged(sync.run().then(() => sync.prune()));
     return syncs.length;
   }
 

@@ -7,8 +7,7 @@ import { type Client, type Credentials, classify, type Failure, noneIfGone, plai
 import { type FoundComment, type Thread, threadAt } from './comments.ts';
 import { policyFor } from './policy.ts';
 import { markerFor, renderComment, titlesIn } from './render.ts';
-import { fetchSettings } from './repo-settings.ts';
-import { mayRetitle, withPrefixOf } from './retitle.ts';
+import { hasTriageRights, withPrefixOf } from './retitle.ts';
 
 export interface OutletOptions {
   credentials: Credentials;
@@ -55,9 +54,9 @@ export function githubOutlet(bot: Bot, { credentials, login, pauseMs }: OutletOp
     thread: Thread,
     writes: PQueue,
   ): Promise<string | undefined> {
-    if (!(await mayRetitle(client, address)))
+    if (!address.author && !(await hasTriageRights(client, address)))
       return 'Only the author, and people with triage rights or more, can change the title.';
-    const lists = (await ownComments(thread)).map(({ body }) => titlesIn(body));
+    const lists = (await ownComments(thread)).map(({ body }) => titlesIn(body, address.login!));
     const titles = lists.findLast(({ length }) => length > 0);
     if (!titles) return 'I have suggested no titles here yet; comment /title to get some.';
     const chosen = /^\d+$/.test(address.retitle!) && titles[Number(address.retitle) - 1];
@@ -66,17 +65,23 @@ export function githubOutlet(bot: Bot, { credentials, login, pauseMs }: OutletOp
     return undefined;
   }
 
+  async function findReply({ address }: Post, thread: Thread): Promise<string | undefined> {
+    return (await ownComments(thread)).find(({ body }) => body.startsWith(markerFor(address)))?.id;
+  }
+
+  async function send(post: Post, reply: Reply, thread: Thread, writes: PQueue): Promise<string> {
+    // A discussion can be an issue that was converted, or come from elsewhere, with its comments.
+    const earlier = post.address.discussion && !post.asked && (await findReply(post, thread));
+    return earlier || writes.add(() => thread.add(render(post, reply)));
+  }
+
   const render = ({ address }: Post, reply: Reply) => renderComment(reply, address);
 
   return {
-    policy: (post) =>
-      within(post, async (client) =>
-        policyFor(post, await fetchSettings(client, `${post.address.owner}/${post.address.repo}`)),
-      ),
-    checkLinks: (post, links) => within(post, (client) => checkLinks(client, bot, post, links)),
+    policy: (post) => within(post, (client) => policyFor(client, post)),
+    checkLinks: (post, links, count) => within(post, (client) => checkLinks(client, bot, post, links, count)),
     perform: (post) => within(post, (...means) => retitle(post, ...means)),
-    send: (post, reply) =>
-      within(post, (_, thread, writes) => writes.add(() => thread.add(render(post, reply)))),
+    send: (post, reply) => within(post, (_, thread, writes) => send(post, reply, thread, writes)),
     edit: (post, id, reply) =>
       within(post, (_, thread, writes) =>
         writes.add(async () => (await thread.edit(id, render(post, reply)).catch(noneIfGone)) !== undefined),
@@ -84,11 +89,6 @@ export function githubOutlet(bot: Bot, { credentials, login, pauseMs }: OutletOp
     async remove(post, id) {
       await within(post, (_, thread, writes) => writes.add(() => thread.remove(id).catch(noneIfGone)));
     },
-    findReply: (post) =>
-      within(
-        post,
-        async (_, thread) =>
-          (await ownComments(thread)).find(({ body }) => body.startsWith(markerFor(post.address)))?.id,
-      ),
+    findReply: (post) => within(post, (_, thread) => findReply(post, thread)),
   };
 }

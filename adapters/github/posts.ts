@@ -1,7 +1,5 @@
 /** GitHub's issues, discussions and comments as posts. Webhooks and the REST API give them in the same shapes. */
 import type { ListedPost } from '../../src/bot/bot.ts';
-import { isPointer } from '../../src/post/content.ts';
-import { readMarkdown } from '../../src/post/markdown.ts';
 import type { Place, Post } from '../../src/post/post.ts';
 import { readCommand } from './read-command.ts';
 
@@ -14,6 +12,7 @@ export interface Repository {
   id: Id;
   full_name: string;
   private?: boolean | undefined;
+  has_discussions?: boolean | undefined;
 }
 
 /** A repository, as seen through an installation of the App or else with a token. */
@@ -120,5 +119,6 @@ export function toRequest(source: Source, topic: Topic, comment: Comment, botNam
       isCommand: true,
       address: { ...request.address, retitle: command.retitle },
     };
-  return isPointer(readMarkdown(command.rest)) ? request : { ...request, title: '', body: command.rest };
+  if (!command.snippet) return request;
+  return { ...request, title: '', body: command.snippet, address: { ...request.address, snippet: 'yes' } };
 }

@@ -1,14 +1,18 @@
 import MarkdownIt from 'markdown-it';
+import { type Content, InputError, isPointer } from '../../src/post/content.ts';
+import { readMarkdown } from '../../src/post/markdown.ts';
 import type { Post } from '../../src/post/post.ts';
+import { specificWords } from '../../src/post/words.ts';
 
+const SNIPPET_WORDS = 8;
 const SLASH = /^ {0,3}\/(title|similar|retitle)(?=\s|$)/i;
 
 export interface Command {
   wants?: Post['wants'];
   /** What follows "/retitle". */
   retitle?: string;
-  /** The comment without the command. */
-  rest: string;
+  /** The comment without the command and its quotes, if that is a post of its own. */
+  snippet?: string;
 }
 
 const markdown = new MarkdownIt({ html: true });
@@ -24,9 +28,35 @@ export function readCommand(body: string, botName: string): Command | undefined 
       .find(([, found]) => found) ?? [];
   if (!name && !lines.some((text) => text.search(mention) >= 0)) return undefined;
 
-  const rest = body.replace(mention, '').replace(new RegExp(`^\\s*/${name}\\b`, 'im'), '');
-  if (name === 'retitle') return { retitle: /\/retitle\s*(\S{0,9})/i.exec(line!)![1]!, rest };
-  return { wants: name === 'title' ? 'titles' : name === 'similar' ? 'links' : undefined, rest };
+  if (name === 'retitle') return { retitle: /\/retitle\s*(\S{0,9})/i.exec(line!)![1]! };
+
+  const slash = new RegExp(`^\\s*/${name}\\b`, 'im');
+  const rest = withoutQuotes(body).replace(mention, '').replace(slash, '');
+  const { prose, code } = readableMarkdown(rest);
+  // A remark beside the command, such as "someone may have reported this", is not what to search for.
+  const argument = { prose: line?.replace(mention, '').replace(slash, '') ?? '', code: [] };
+  const isSnippet = code.length > 0 || !isPointer(argument) || specificWords(prose).length >= SNIPPET_WORDS;
+  return {
+    wants: name === 'title' ? 'titles' : name === 'similar' ? 'links' : undefined,
+    ...(isSnippet && { snippet: rest }),
+  };
+}
+
+/** One that cannot be read counts as a snippet, and its answer says what is wrong with it. */
+function readableMarkdown(text: string): Content {
+  try {
+    return readMarkdown(text);
+  } catch (error) {
+    if (error instanceof InputError) return { prose: '', code: [text] };
+    throw error;
+  }
+}
+
+function withoutQuotes(body: string): string {
+  const lines = body.split(/\r\n?|\n/);
+  for (const { type, map } of markdown.parse(body, {}))
+    if (type === 'blockquote_open') lines.fill('', map![0], map![1]);
+  return lines.join('\n');
 }
 
 function spokenLines(body: string): string[] {

@@ -5,6 +5,7 @@ type Address = Post['address'];
 
 /** Holds a comment's titles as they were before escaping, for /retitle. Hexadecimal cannot end the HTML comment. */
 const TITLES = /^<!-- titles ([\da-f]+) -->$/m;
+const offer = z.object({ titles: z.array(z.string()), onlyFor: z.string().optional() });
 
 /**
  * Mentions, references, URLs, commits, emoji and maths. GitHub looks for these in the rendered text,
@@ -32,11 +33,12 @@ export function renderComment({ titles, links, notice, isTitleFine }: Reply, add
     links.map((link) => renderLink(link, address)),
   );
   const list = titles.map(renderTitle);
-  const hint = '<sub>To use one, comment <code>/retitle 1</code>.</sub>';
+  const hint = address.snippet ? '' : '<sub>To use one, comment <code>/retitle 1</code>.</sub>';
   const suggested = isTitleFine
     ? [related, `<details><summary>Other titles</summary>\n\n${list.join('\n')}\n\n${hint}\n</details>`]
     : [section('Suggested titles', list), related, hint];
-  const hidden = `<!-- titles ${Buffer.from(JSON.stringify(titles)).toString('hex')} -->`;
+  const offered = { titles, onlyFor: address.snippet && address.login };
+  const hidden = `<!-- titles ${Buffer.from(JSON.stringify(offered)).toString('hex')} -->`;
   const sections = [
     markerFor(address),
     notice && escapeText(notice),
@@ -45,10 +47,12 @@ export function renderComment({ titles, links, notice, isTitleFine }: Reply, add
   return sections.filter(Boolean).join('\n\n');
 }
 
-export function titlesIn(comment: string): string[] {
-  const hex = TITLES.exec(comment.replaceAll('\r', ''))?.[1];
+/** Titles for someone's snippet are theirs alone, so that nobody renames a post after another's code by mistake. */
+export function titlesIn(comment: string, login: string): string[] {
+  const hex = comment.startsWith('<!-- titlesmith') && TITLES.exec(comment.replaceAll('\r', ''))?.[1];
   try {
-    return z.array(z.string()).parse(JSON.parse(Buffer.from(hex ?? '', 'hex').toString()));
+    const { titles, onlyFor = login } = offer.parse(JSON.parse(Buffer.from(hex || '', 'hex').toString()));
+    return onlyFor === login ? titles : [];
   } catch {
     return [];
   }

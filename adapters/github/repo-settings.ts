@@ -2,9 +2,8 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { closest } from 'fastest-levenshtein';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { RefusedError } from '../../src/bot/outlet.ts';
 import { MODES } from '../../src/bot/policy.ts';
-import { type Client, classify, type Failure } from './client.ts';
+import { type Client, noneIfRefused } from './client.ts';
 import { repoParameters } from './posts.ts';
 
 export const SETTINGS_PATH = '.github/titlesmith.yml';
@@ -46,9 +45,7 @@ export async function fetchSettings(client: Client, name: string): Promise<Setti
   const route = 'GET /repos/{owner}/{repo}/contents/{+path}';
   const file = await client
     .request(route, { ...repoParameters(name), path: SETTINGS_PATH })
-    .catch((error: Failure) => {
-      if (!(classify(error) instanceof RefusedError)) throw error;
-    });
+    .catch(noneIfRefused);
   const { content = '', size = 0 } = (file?.data ?? {}) as { content?: string; size?: number };
   if (size > MAX_BYTES) return faulty(`it is larger than ${MAX_BYTES / 1000} kB`);
   return readSettings(legacyHookDecode(Buffer.from(content, 'base64')));

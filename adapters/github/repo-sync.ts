@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bot } from '../../src/bot/bot.ts';
 import { RefusedError } from '../../src/bot/outlet.ts';
-import { type Client, classify, type Failure, noneIfGone } from './client.ts';
+import { type Client, noneIfGone, noneIfRefused } from './client.ts';
 import { discussionPage } from './discussions.ts';
 import {
   type Comment,
@@ -13,6 +13,7 @@ import {
   toRequest,
 } from './posts.ts';
 
+import { prune } from './prune.ts';
 import { readCommand } from './read-command.ts';
 
 const ISSUES = 'GET /repos/{owner}/{repo}/issues';
@@ -37,17 +38,20 @@ export interface SyncOptions {
 export class RepoSync {
   readonly #name: string;
   readonly #placeId: string;
+  /** Polling has its own cursor, or a backfill could move it past a post that is still to be answered. */
+  readonly #note: string;
   #pages = 0;
   #posts = 0;
 
   constructor(
     private readonly bot: Bot,
     private readonly client: Client,
-    private readonly source: Source & { repository: { has_discussions?: boolean | undefined } },
+    private readonly source: Source,
     private readonly options: SyncOptions,
   ) {
     this.#name = source.repository.full_name;
     this.#placeId = toPlace(source).id;
+    this.#note = `${options.answer ? 'polled' : 'read'} up to ${this.#placeId}`;
     bot.places.confirm(toPlace(source));
   }
 
@@ -65,6 +69,11 @@ export class RepoSync {
     if (this.source.repository.has_discussions) await this.#discussions().catch(noneIfRefused);
     if (this.options.answer) await this.#issueComments(this.options.answer.since);
     return this.#posts;
+  }
+
+  async prune(): Promise<void> {
+    if (!this.wasCutShort)
+      await prune(this.bot, this.client, this.source, () => this.#mayGoOn()).catch(noneIfRefused);
   }
 
   /** For a run that has no history yet, and no time to read it. */
@@ -169,8 +178,10 @@ export class RepoSync {
       throw new RefusedError('The repository was removed while it was read.');
     const topics = page.filter((topic) => !topic.pull_request);
     this.bot.update(...topics.map((topic) => toPost(this.source, topic)));
-    for (const topic of topics)
-      if (this.#isNew(topic) && topic.user?.type !== 'Bot') this.bot.receive(toPost(this.source, topic));
+    for (const topic of topics.filter((each) => this.#isNew(each) && each.user?.type !== 'Bot')) {
+      const post = toPost(this.source, topic);
+      this.bot.receive({ ...post, address: { ...post.address, polled: 'yes' } });
+    }
     this.#posts += topics.length;
     this.options.onProgress?.(this.#posts);
   }
@@ -185,20 +196,10 @@ export class RepoSync {
   }
 
   #cursor(): Cursor {
-    return this.bot.notes.get<Cursor>(`cursor ${this.#placeId}`) ?? {};
+    return this.bot.notes.get<Cursor>(this.#note) ?? {};
   }
 
   #save(change: Cursor): void {
-    this.bot.notes.set(
-      `cursor ${this.#placeId}`,
-      { ...this.#cursor(), ...change },
-      { placeId: this.#placeId },
-    );
+    this.bot.notes.set(this.#note, { ...this.#cursor(), ...change }, { placeId: this.#placeId });
   }
-}
-
-/** An App or a workflow may have no leave to read discussions. */
-function noneIfRefused(error: Failure): undefined {
-  if (!(classify(error) instanceof RefusedError)) throw error;
-  return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Post } from '../../src/post/post.ts';
-import { type Client, noneIfGone } from './client.ts';
+import { type Client, noneIfRefused } from './client.ts';
 
 const MAX_TITLE = 256;
 /** "wallet:", "net/http:", "fix(ui):", "rpc, gui:" or "[Bug]", but not "TypeError:" or "Please help:". */
@@ -13,13 +13,13 @@ export function withPrefixOf(old: string, title: string): string {
   return `${prefix} ${title}`.slice(0, MAX_TITLE);
 }
 
-/** The author, and people with triage rights or more. GitHub reports triage as the permission "read". */
-export async function mayRetitle(client: Client, address: Post['address']): Promise<boolean> {
-  if (address.author) return true;
+/** Or more. GitHub reports triage as the permission "read". */
+export async function hasTriageRights(client: Client, address: Post['address']): Promise<boolean> {
+  if (!address.login) return false;
   const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
   const found = await client
     .request(route, { owner: address.owner!, repo: address.repo!, username: address.login! })
-    .catch(noneIfGone);
+    .catch(noneIfRefused);
   if (!found) return false;
   const { permission, role_name, user } = found.data;
   return (

@@ -141,10 +141,9 @@ export class Bot {
   }
 
   /** Deletes the reply to a post that is gone. */
-  retract({ platform, id }: PostName): void {
+  retract({ platform, id }: PostName, address: Post['address']): void {
     const { ledger } = this.#store;
-    const address = ledger.address({ platform, id });
-    if (!address) return;
+    if (!ledger.has({ platform, id })) return;
     const post: Post = { platform, id, address, ...NOTHING, isDeleted: true };
     if (ledger.revise(post)) void this.#run(post);
     else ledger.withdraw(post);
@@ -161,8 +160,7 @@ export class Bot {
 
   /** The posts of which the ledger still holds titles, and where each is. */
   remembered(platform: string): Pick<Post, 'id' | 'address'>[] {
-    const { ledger } = this.#store;
-    return ledger.withSpareTitles(platform).map((name) => ({ id: name.id, address: ledger.address(name)! }));
+    return this.#store.ledger.withSpareTitles(platform);
   }
 
   /** Resolves when the post's reply is settled; to false if the bot gave up on it. */

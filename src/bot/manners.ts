@@ -13,6 +13,9 @@ import { type Mode, type Policy, TITLE_COUNT } from './policy.ts';
 import { readPost } from './read-post.ts';
 import type { TitleJudge } from './title-judge.ts';
 
+/** To take the place of links that turn out to be gone. */
+const SPARE_LINKS = 3;
+
 export const NOTICES = {
   empty: 'Mention me in a message that holds your question or code, and I will suggest titles for it.',
   noLinks: 'I found no related post.',
@@ -59,6 +62,8 @@ export async function decide(entry: Entry, outlet: Outlet, means: Means): Promis
 /** The making of one post's reply. */
 class Task {
   readonly #post: Post;
+  /** Worth another try, unlike a failure of the models. */
+  #platformFault: unknown;
 
   constructor(
     private readonly entry: Entry,
@@ -119,7 +124,8 @@ class Task {
   async #links(content: Content, cutOff: number, hasWeakTitle = false): Promise<Link[]> {
     const { entry, policy, means } = this;
     const { title, asked, listing } = this.#post;
-    if (policy.linkCount === 0) return [];
+    const { linkCount = MAX_LINKS } = policy;
+    if (linkCount === 0) return [];
     const links = await means.library.links({
       title,
       content,
@@ -129,9 +135,13 @@ class Task {
       createdAt: listing?.createdAt ?? Date.now(),
       hasWeakTitle,
       cutOff,
-      count: policy.linkCount ?? MAX_LINKS,
+      count: this.outlet.checkLinks ? linkCount + SPARE_LINKS : linkCount,
     });
-    return this.outlet.checkLinks?.(this.#post, links) ?? links;
+    const checked = this.outlet.checkLinks?.(this.#post, links, linkCount).catch((error) => {
+      this.#platformFault = error;
+      throw error;
+    });
+    return checked ?? links;
   }
 
   async #titles(content: Content): Promise<Pick<Reply, 'titles' | 'spareTitles'>> {
@@ -164,6 +174,7 @@ class Task {
   #noticeOf(error: unknown): string {
     // A shutdown is no failure: the next start answers.
     this.means.stopped.throwIfAborted();
+    if (error === this.#platformFault) throw error;
     if (error instanceof InputError) return error.message;
     if (error instanceof BusyError) return NOTICES.busy;
     const { platform, id } = this.#post;

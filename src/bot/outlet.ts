@@ -5,8 +5,8 @@ import type { Policy } from './policy.ts';
 export interface Outlet {
   /** Asked at the post's turn, since settings and permissions can change while it waits. */
   policy(post: Post): Promise<Policy>;
-  /** Returns the links that may still be shown. */
-  checkLinks?(post: Post, links: Link[]): Promise<Link[]>;
+  /** Returns the first `count` of the links that may still be shown. */
+  checkLinks?(post: Post, links: Link[], count: number): Promise<Link[]>;
   /** Carries out a post that `isCommand`, and returns what to tell its author, if anything. */
   perform?(post: Post): Promise<string | undefined>;
   /** Returns the reply's id. */

@@ -52,10 +52,10 @@ export class Places {
     return [...all].filter((tenant) => tenant.startsWith(`${platform}:`));
   }
 
-  /** With a name, also an import of that name which no place has claimed. */
-  remove({ id, name = '' }: { id: string; name?: string }): void {
+  /** With a name, also an import of that name which no place has claimed. With a tenant, not if another has it now. */
+  remove({ id, name = '', tenant }: { id: string; name?: string; tenant?: string }): void {
     const collection = this.store.collections.byPlace({ id, name });
-    if (!collection) return;
+    if (!collection || (tenant && collection.tenant && collection.tenant !== tenant)) return;
     this.store.transaction(() => {
       this.store.ledger.withdrawCollection(collection.id);
       this.store.collections.remove(collection.id);

@@ -10,6 +10,8 @@ import { type Outlet, RateLimitedError, RefusedError } from './outlet.ts';
 /** Counted in the ledger, so across restarts. With waits that grow fourfold from 2 s, they span 11 minutes. */
 export const MAX_FAILURES = 6;
 const BACKOFF_FACTOR = 4;
+/** A rate limit is no failure, but some last an hour, and then a reply is still worth having. */
+const MAX_WAIT_MS = 3 * 60 * 60_000;
 
 /** Enough to fill a GPU's next batch. The rest wait here, where a backlog cannot overflow the inference queue. */
 const UNASKED_AT_ONCE = 8;
@@ -80,11 +82,15 @@ export class Replier {
       minTimeout: firstRetryMs,
       factor: BACKOFF_FACTOR,
       signal: stopped,
+      shouldConsumeRetry: ({ error }) => !(error instanceof RateLimitedError),
+      maxRetryTime: MAX_WAIT_MS,
       shouldRetry: ({ error }) => !(error instanceof RefusedError),
       async onFailedAttempt({ error, retriesLeft }) {
         stopped.throwIfAborted();
-        ledger.countFailure(name);
-        if (retriesLeft === 0 || error instanceof RefusedError) return;
+        if (!(error instanceof RateLimitedError)) {
+          ledger.countFailure(name);
+          if (retriesLeft === 0 || error instanceof RefusedError) return;
+        }
         log.warn({ ...fields(name), error: error.message, retriesLeft }, 'A reply failed');
         if (error instanceof RateLimitedError) await sleep(error.waitMs, undefined, { signal: stopped });
       },

@@ -8,11 +8,11 @@ import { STOCK_TITLES } from './stock-titles.ts';
 type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
 /** A logistic regression for "generic": bench/fit-judge.ts fits it, to the shipped embedder. */
-const WEIGHTS = { bias: -0.23, specific: -1.12, shared: -2.67, excused: -0.91, stock: 26.67, body: -24.5 };
+const WEIGHTS = { bias: 0.37, specific: -1.32, shared: -2.79, excused: -0.25, stock: 30.11, body: -29.49 };
 const MAX_COUNTED_WORDS = 5;
 /** A body with fewer specific words often only adds to a good title, without repeating it. */
 const FULL_BODY = 20;
-const UNRELATED_COSINE = 0.58;
+const UNRELATED_COSINE = 0.55;
 const ALIKE_COSINE = 0.72;
 
 /** "[Bug]", "(question)" and emoji, which a form or a habit puts before the title. */

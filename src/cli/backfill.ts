@@ -23,6 +23,7 @@ export async function backfill(name: string): Promise<void> {
     const count = await sync.run().catch((error) => {
       throw new Error(`Cannot read all of ${name}: ${causeOf(error, hasToken)}. Run it again to resume.`);
     });
+    await sync.prune();
     await bot.library.embedMissing(undefined, (done) => status.show(`Embedding: ${done} more done`));
     status.clear();
     console.log(`${name} is up to date; ${count} ${count === 1 ? 'post was' : 'posts were'} read.`);

@@ -8,7 +8,7 @@ import { candidates, type Probe, type Signals } from './signals.ts';
 import { chanceOf, rankOf } from './weights.ts';
 
 /** The least score of a link that is shown. See docs/similar-posts.md. */
-export const CUT_OFF = { unasked: 0.66, asked: 0.25 };
+export const CUT_OFF = { unasked: 0.7, asked: 0.25 };
 
 export const MAX_LINKS = 3;
 

@@ -2,10 +2,10 @@
 import type { Signals } from './signals.ts';
 
 /** Orders the candidates: which of them would a maintainer close the query in favour of? */
-const RANK = { cosine: 26, words: 4.5, cover: 4.3, rare: 1.7, days: -0.86, cited: 1.4, length: -0.55 };
+const RANK = { cosine: 25.4, words: 2.95, cover: 3.97, rare: 1.67, days: -0.85, cited: 1.39, length: -0.38 };
 
 /** The odds that a maintainer would call two posts related. Nothing in it is relative to the other candidates. */
-const RELATED = { bias: -11.16, cosine: 10.87, words: 3.4, rare: 1 };
+const RELATED = { bias: -10, cosine: 10.15, words: 2.81, rare: 1.08 };
 
 export const rankOf = (signals: Signals) => weightedSum(RANK, signals);
 

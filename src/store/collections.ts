@@ -6,9 +6,10 @@ export interface Collection {
   name: string;
   /** Null for an import. */
   placeId: string | null;
+  tenant: string | null;
 }
 
-const SELECT = 'SELECT id, name, place_id AS placeId FROM collections';
+const SELECT = 'SELECT id, name, place_id AS placeId, tenant FROM collections';
 
 /** Sets of posts that are searched apart. Names match in any letter case, as GitHub's do. */
 export class Collections {

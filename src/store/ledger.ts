@@ -22,7 +22,7 @@ type Values = Record<string, string | number | null>;
 const THIS_POST = 'platform = :platform AND post_id = :id';
 /** A row holds its post's text for exactly as long as it is unfinished. */
 const UNFINISHED = 'post IS NOT NULL';
-const HAS_REPLY = "(reply_id IS NOT NULL AND address IS NOT NULL AND state != 'dismissed')";
+const HAS_REPLY = "reply_id IS NOT NULL AND state != 'dismissed'";
 
 /** One row for each post that may draw a reply, so that it gets one at most, whatever is repeated or killed. */
 export class Ledger {
@@ -74,20 +74,14 @@ export class Ledger {
     );
   }
 
-  /** Where the post's reply is, or is to go. */
-  address({ platform, id }: PostName): Post['address'] | undefined {
-    const sql = `SELECT address FROM ledger WHERE ${THIS_POST} AND address IS NOT NULL`;
-    const row = this.#database.row<{ address: string }>(sql, { platform, id });
-    return row && JSON.parse(row.address);
-  }
-
   /** Takes the post's new text, if it waits for a reply or has one. A silent or dismissed one stays so. */
   revise(post: Post): boolean {
     return this.#update(
       post,
       "post = :post, version = version + 1, failures = 0, state = iif(state = 'sending', state, 'waiting')",
-      `(${UNFINISHED} OR ${HAS_REPLY})`,
-      { post: JSON.stringify(post) },
+      // A withdrawn row has no address, and its reply can only be deleted.
+      `(${UNFINISHED} OR (${HAS_REPLY} AND (address IS NOT NULL OR :isDeleted)))`,
+      { post: JSON.stringify(post), isDeleted: Number(post.isDeleted ?? false) },
     );
   }
 
@@ -110,9 +104,16 @@ export class Ledger {
     this.#update(
       post,
       `state = iif(version = :version, :outcome, 'waiting'), post = iif(version = :version, NULL, post),
-       reply_id = :replyId, spare_titles = :spareTitles`,
+       reply_id = :replyId, spare_titles = :spareTitles, address = iif(:isPrivate, NULL, address)`,
       UNFINISHED,
-      { version, outcome, replyId, spareTitles: spareTitles.length > 0 ? JSON.stringify(spareTitles) : null },
+      // A private reply is never edited, and its address is a secret.
+      {
+        version,
+        outcome,
+        replyId,
+        isPrivate: Number(post.isReplyPrivate ?? false),
+        spareTitles: spareTitles.length > 0 ? JSON.stringify(spareTitles) : null,
+      },
     );
   }
 
@@ -127,10 +128,13 @@ export class Ledger {
   }
 
   /** The finished rows that still hold something of their posts. */
-  withSpareTitles(platform: string): PostName[] {
-    const sql =
-      'SELECT platform, post_id AS id FROM ledger WHERE platform = :platform AND spare_titles IS NOT NULL';
-    return this.#database.rows(sql, { platform });
+  withSpareTitles(platform: string): Pick<Post, 'id' | 'address'>[] {
+    return this.#database
+      .rows<{ id: string; address: string }>(
+        'SELECT post_id AS id, address FROM ledger WHERE platform = :platform AND spare_titles IS NOT NULL AND address IS NOT NULL',
+        { platform },
+      )
+      .map(({ id, address }) => ({ id, address: JSON.parse(address) }));
   }
 
   dropSpareTitles(before: number): void {

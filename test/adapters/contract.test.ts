@@ -149,7 +149,7 @@ describe.each([
     for (const text of ['> @bot', '`@bot`', '```\n@bot\n```', '@bot a title for this, please'])
       await ask(id, text);
     await logged('Replied');
-    await ask(id, '@bot valves leak oil');
+    await ask(id, '@bot\n```\nvalves.leak()\n```');
     await logged('Replied', 2);
     expect(replies(id).map((reply) => /1\. (.*)/.exec(reply)[1])).toEqual(['About pump', 'About valves']);
   });

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { startDiscord } from '../../adapters/discord/discord.ts';
 import { NEEDS_INTENT } from '../../adapters/discord/messages.ts';
 import type { FakeDiscord } from '../fakes/discord/discord.ts';
-import { BOT, BOT_ID, BYSTANDER, DM } from '../fakes/discord/world.ts';
+import { BOT, BOT_ID, BOT_ROLE, BYSTANDER, DM } from '../fakes/discord/world.ts';
 import { eventually } from '../fakes/eventually.ts';
 import { answerTo, logIn, newDiscord } from '../fakes/platforms.ts';
 import { fill, newBot } from '../fakes/workspace.ts';
@@ -80,6 +80,37 @@ test.each([
   await logIn(discord);
   const replyToSnippet = { replyTo: discord.write('pump stalls', { user: BYSTANDER }) };
   expect(await replyTo(discord, discord.write(`${MENTION} title this`, replyToSnippet))).toBe(expected);
+});
+
+test.each([
+  [true, /About pump/],
+  [false, /^That mentions my role/],
+])("a mention of the bot's role, when the intent is %s", async (hasIntent, expected) => {
+  const discord = await newDiscord({ hasIntent });
+  await logIn(discord);
+  expect(await replyTo(discord, discord.write(`<@&${BOT_ROLE}> pump stalls`))).toMatch(expected);
+});
+
+test('a forwarded message is read', async () => {
+  const discord = await newDiscord();
+  await logIn(discord);
+  const message_snapshots = [{ message: { content: 'pump stalls', attachments: [] } }];
+  const forwarded = discord.world.addMessage(DM, { author: BYSTANDER, content: '', message_snapshots });
+  discord.deliver(forwarded);
+  expect(await replyTo(discord, forwarded)).toBe(TITLES);
+});
+
+test('a mention that was deleted while the bot was down is not answered', async () => {
+  const discord = await newDiscord();
+  const first = await logIn(discord);
+  first.inference.beforeTitles = () => new Promise(() => {});
+  const { id } = discord.write(QUESTION);
+  await eventually(() => expect(first.inference.titleJobs).toHaveLength(1));
+  await first.stop();
+  discord.deleteMessage(id);
+  const { store } = await logIn(discord, { store: first.store });
+  await eventually(() => expect(store.ledger.unfinished('discord')).toEqual([]));
+  expect(discord.repliesTo(id)).toEqual([]);
 });
 
 test('the commands take a modal, a file or a message, and answer only whoever asked', async () => {

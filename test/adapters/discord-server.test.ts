@@ -97,6 +97,40 @@ describe('forums', () => {
   });
 });
 
+describe('threads', () => {
+  test('a failed download is not taken for an edit', async () => {
+    const { discord, replyTo, store } = await withForum();
+    const id = discord.post('Help', '', { files: { 'message.txt': BODY } });
+    await replyTo(id);
+    discord.servesFiles = false;
+    discord.changeThread(id, { locked: false });
+    await replyTo(discord.write(`<@${BOT_ID}> valves leak`, { channel: id }));
+    expect([store.posts.byKey(1, id).prose, discord.repliesTo(id).length]).toEqual([BODY, 1]);
+  });
+
+  test('a reply goes with its message, though a thread hangs from that, or its author was forgotten', async () => {
+    const { discord, replyTo, switchOn, stored } = await withForum();
+    await switchOn(CHAT);
+    const { id } = discord.write(`<@${BOT_ID}> ${BODY}`);
+    await replyTo(id);
+    discord.post('First', undefined, { channel: CHAT, id });
+    await stored(['First']);
+    discord.changeThread(id, { name: 'Second' });
+    await stored(['Second']);
+    await answerTo(discord.command('forget'));
+    discord.deleteMessage(id);
+    await eventually(() => expect(discord.repliesTo(id)).toEqual([]));
+  });
+
+  test("no title of another person's message is kept", async () => {
+    const { discord, store } = await withForum();
+    const asked = discord.useMenu('Suggest titles', discord.write(BODY, { user: BYSTANDER }));
+    await answerTo(asked);
+    await eventually(() => expect(store.ledger.unfinished('discord')).toEqual([]));
+    expect(store.ledger.spareTitles({ platform: 'discord', id: asked.id })).toEqual([]);
+  });
+});
+
 describe('controls', () => {
   test('after a restart, the author and a moderator can apply a title, and the third rename is reported', async () => {
     const { discord, replyTo, store, stop, press } = await withForum({ mode: 'always' });

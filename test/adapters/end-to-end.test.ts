@@ -119,7 +119,7 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
       allowed_mentions: { parse: [], replied_user: false },
       flags: 4,
       nonce: message.id,
-      message_reference: { message_id: message.id, fail_if_not_exists: false },
+      message_reference: { message_id: message.id, fail_if_not_exists: true },
     });
   });
 

@@ -106,6 +106,7 @@ describe('unasked', () => {
   test.each([
     ['a pull request', { pull_request: {} }, {}, 0],
     ["a bot's issue", { user: botUser('other') }, {}, 1],
+    ["a hidden member's issue", { user: WRITER }, {}, 1],
     ['a transferred issue', {}, { changes: { old_issue: {} } }, 1],
     ["a member's issue", { author_association: 'MEMBER' }, {}, 1],
   ])('%s gets no comment', async (_, fields, more, links) => {
@@ -174,6 +175,11 @@ describe('unasked', () => {
       1,
     ],
     ['a 502 after the comment was made', (github) => github.faults.push({ status: 502, saves: true }), 1],
+    [
+      'a long rate limit',
+      (github) => github.faults.push(...Array(9).fill({ status: 403, headers: { 'retry-after': '0' } })),
+      1,
+    ],
     ['a 410', (github) => github.faults.push({ status: 410 }), 0],
   ])(
     "%s ends with the right number of comments, among others' that bear the marker",
@@ -197,6 +203,29 @@ describe('unasked', () => {
 });
 
 describe('commands', () => {
+  test("/retitle does not take a title that was made for someone else's snippet", async () => {
+    const { github, commentsOn, say } = await newApp({ mode: 'always' });
+    await commentsOn(WEAK);
+    await say(1, '/title hoses burst', TRIAGER);
+    const titles = [];
+    for (const user of [undefined, TRIAGER]) {
+      await say(1, '/retitle 1', user);
+      titles.push(github.repo.topics.get(1).title);
+    }
+    expect(titles).toEqual(['About pump', 'About hoses']);
+  });
+
+  test('a 502 while a link is checked only delays the answer', async () => {
+    const { github, say } = await newApp({ mode: 'off' });
+    for (const _ of [1, 2]) await github.open(PUMP);
+    github.beforeRequest = async (route) => {
+      if (!route.endsWith('/issues/:number')) return;
+      github.beforeRequest = async () => {};
+      throw new Error('Down');
+    };
+    expect(await say(2, '/similar')).toEqual([expect.stringContaining('/issues/1)')]);
+  });
+
   test.each([
     ['an issue', {}],
     ['a pull request', { pull_request: {} }],
@@ -222,11 +251,14 @@ describe('commands', () => {
 
   test.each([
     ['Thanks!\r\n/Title', { wants: 'titles' }],
-    ['@bot /similar\n```\nx\n```', { wants: 'links', rest: '\n```\nx\n```' }],
+    ['@bot /similar\n```\nx\n```', { wants: 'links', snippet: '\n```\nx\n```' }],
     ['/retitle 2', { retitle: '2' }],
-    ['cc @Bot[bot], look', { rest: 'cc , look' }],
+    ['cc @Bot[bot], look', {}],
+    ['/title valves leak', { wants: 'titles', snippet: ' valves leak' }],
+    ['/similar\nI think someone reported this last week', { wants: 'links' }],
+    ['> ```\n> x\n> ```\n\n/title', { wants: 'titles' }],
   ])('%j is a command', (body, command) => {
-    expect(readCommand(body, 'bot')).toMatchObject(command);
+    expect(readCommand(body, 'bot')).toEqual(command);
   });
 
   test.each([
@@ -276,6 +308,7 @@ describe('installations', () => {
   ])('nothing is kept after %s %s', async (event, action, fields) => {
     const { github, commentsOn, stored } = await newApp();
     await commentsOn(PUMP);
+    github.repo.isInstalled = false;
     await github.send(event, { action, ...fields(github) });
     await github.send('issues', github.deliveries[0].payload);
     await stored([]);
@@ -293,6 +326,17 @@ describe('installations', () => {
     await eventually(() => expect(github.requests.join()).toContain('/app/installations?'));
     await stored(titles);
     expect(logged.filter(({ error }) => error)).toEqual([]);
+  });
+
+  test("an earlier installation's uninstall, delivered late, deletes nothing of the present one", async () => {
+    const { github, commentsOn, store } = await newApp();
+    await commentsOn(PUMP);
+    await github.send('installation', {
+      action: 'deleted',
+      installation: { id: 1 },
+      repositories: [github.repo],
+    });
+    expect(store.posts.count(1)).toBe(1);
   });
 
   test('a rename is followed', async () => {
@@ -334,6 +378,12 @@ describe('installations', () => {
       );
     const [issue, discussion] = [await github.open(WEAK), await github.open({ ...WEAK, ...DISCUSSION })];
     await Promise.all([has(issue, 'About pump'), has(discussion, 'About pump')]);
+    const moved = await github.open({ ...WEAK, events: [{ event: 'transferred' }] });
+    await eventually(() =>
+      expect(app.logged).toContainEqual(
+        expect.objectContaining({ post: `501/${moved}`, message: 'Kept silent' }),
+      ),
+    );
     await github.change(issue, { body: 'Valves leak' });
     for (const number of [old, discussion]) await github.comment(number, '/title hoses burst');
     await Promise.all([
@@ -356,6 +406,14 @@ describe('the settings file', () => {
     github.repo.settings = settings;
     expect(await commentsOn(issue)).toEqual([]);
     expect(logged).toMatchObject([{ post: '501/1', reason: expect.any(String) }]);
+  });
+
+  test('a typo in it removes no comment', async () => {
+    const { github, commentsOn, settled } = await newApp();
+    const before = await commentsOn(WEAK);
+    github.repo.settings = 'titels: 2';
+    await github.change(1, { body: 'Valves leak' }).then(settled);
+    expect(github.botComments(1)).toEqual(before);
   });
 
   test('a dry run changes no title either', async () => {

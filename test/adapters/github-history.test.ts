@@ -134,6 +134,17 @@ describe('the Action', () => {
     ).toEqual([kept.number, later.number]);
   });
 
+  test('once a week, a scheduled run drops what was deleted', async () => {
+    const github = await newGitHub();
+    const [{ number }] = [{ title: 'Gone' }, { title: 'Issue' }, { title: 'Talk', category: {} }].map(
+      (each) => github.add(each),
+    );
+    const { store } = await run(github, 'schedule');
+    github.repo.topics.delete(number);
+    store.notes.set('pruned at github:501', Date.now() - 8 * 86_400_000);
+    expect(storedTitles(await run(github, 'schedule', store))).toEqual(['Issue', 'Talk']);
+  });
+
   test('a scheduled run indexes linked repositories if they are public, and fails on a faulty file', async () => {
     const github = await newGitHub();
     github.add({ title: 'Open' }, github.addRepository('Acme/Parts'));

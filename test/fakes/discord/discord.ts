@@ -33,6 +33,7 @@ export class FakeDiscord {
   /** Whether the privileged intent is switched on. */
   hasIntent = false;
   shardCount = 1;
+  servesFiles = true;
   readonly world = new World();
   readonly requests: { method: string; path: string; body: unknown }[] = [];
   /** The next requests to make a message fail in these ways. With `saves`, it is made all the same. */
@@ -53,7 +54,7 @@ export class FakeDiscord {
     this.#server.get<{ Params: { id: string }; Querystring: { hm?: string } }>(
       '/files/:id',
       ({ params, query }, reply) =>
-        query.hm ? reply.send(this.#files.get(params.id)) : reply.code(404).send(),
+        query.hm && this.servesFiles ? reply.send(this.#files.get(params.id)) : reply.code(404).send(),
     );
     const origin = await this.#server.listen({ host: '127.0.0.1', port: 0 });
     this.apiUrl = `${origin}/api`;
@@ -86,6 +87,7 @@ export class FakeDiscord {
       author: user,
       content,
       attachments: this.#attach(files),
+      mention_roles: content.match(/(?<=<@&)\d+/g) ?? [],
       mentions: content.includes(BOT_ID) || replyTo?.author.id === BOT_ID ? [{ id: BOT_ID }] : [],
       ...(replyTo && { type: 19, referenced_message: replyTo }),
     });

@@ -109,6 +109,9 @@ export function addRoutes(api: FastifyInstance, discord: FakeDiscord): void {
   api.get<Route>(`${messages}/:message`, async ({ params }) => discord.asSeen(messageAt(params)));
   api.post<Route>(messages, async ({ params, body }, reply) => {
     const { nonce, enforce_nonce, ...fields } = checked(limits.message, body);
+    const reference = fields.message_reference;
+    if (reference?.fail_if_not_exists && !world.messages.has(reference.message_id))
+      refuse(400, Code.InvalidFormBodyOrContentType);
     const fault = discord.faults.shift();
     if (fault?.status === 429) return limited(reply, 0.01);
     if (fault && !fault.saves) refuse(fault.status, fault.code ?? 0);

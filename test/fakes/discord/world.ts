@@ -2,6 +2,7 @@ import { type APIMessage, PermissionFlagsBits as Can, ChannelType } from 'discor
 
 export const DISCORD_TOKEN = 'fake-discord-token';
 export const BOT_ID = '900000000000000001';
+export const BOT_ROLE = '900000000000000009';
 export const GUILD = '900000000000000002';
 export const [CHAT, FORUM, STAFF_FORUM, DM] = [3, 4, 5, 6].map((n) => `90000000000000000${n}`) as [
   string,
@@ -128,8 +129,12 @@ export class World {
       name: 'Help',
       unavailable: false,
       owner_id: ADMIN.id,
-      roles: [role(GUILD, READ_AND_WRITE), role(STAFF_ROLE, 0n), role(`${BOT_ID}0`, this.botPermissions)],
-      members: [{ user: BOT, roles: [`${BOT_ID}0`] }],
+      roles: [
+        role(GUILD, READ_AND_WRITE),
+        role(STAFF_ROLE, 0n),
+        { ...role(BOT_ROLE, this.botPermissions), tags: { bot_id: BOT_ID } },
+      ],
+      members: [{ user: BOT, roles: [BOT_ROLE] }],
       channels: [...this.channels.values()].filter((each) => each.guild_id && !each.thread_metadata),
       threads: this.threadsOf().filter((thread) => !thread.thread_metadata!.archived),
     };

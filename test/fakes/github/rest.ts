@@ -137,6 +137,7 @@ export function addRoutes(api: FastifyInstance, github: FakeGitHub): void {
     return paged(selected(all, request), request, reply);
   });
   api.get<Route>(`${repo}/issues/:number`, async (request) => issueOf(request));
+  api.get<Route>(`${repo}/issues/:number/events`, async (request) => issueOf(request).events ?? []);
   api.patch<Route>(`${repo}/issues/:number`, async (request) => {
     void github.change(
       issueOf(request).number,

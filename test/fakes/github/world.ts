@@ -46,6 +46,7 @@ export interface Topic {
   pull_request?: object;
   category?: object;
   answer_chosen_at?: string;
+  events?: { event: string }[];
 }
 
 export class Repository {
