@@ -67,7 +67,9 @@ export function readSettings(text: string): SettingsFile {
   const keys = Object.keys(repoSettings.shape);
   const problems: string[] = [];
   const settings: RepoSettings = {};
-  for (const [key, setting] of Object.entries(value!)) {
+  for (const [written, given] of Object.entries(value!)) {
+    const key = keys.find((known) => known.toLowerCase() === written.toLowerCase()) ?? written;
+    const setting = typeof given === 'string' ? given.toLowerCase() : given;
     // A key with nothing after it says nothing.
     const { data, error } = repoSettings.safeParse({ [key]: setting ?? undefined });
     Object.assign(settings, data);

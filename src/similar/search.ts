@@ -4,11 +4,12 @@ import type { Store } from '../store/store.ts';
 import { storedName } from './citations.ts';
 import { IndexCache } from './index-cache.ts';
 import { isSameForm } from './same-form.ts';
+import { isSameSeries } from './same-series.ts';
 import { candidates, type Probe, type Signals } from './signals.ts';
 import { chanceOf, rankOf } from './weights.ts';
 
 /** The least score of a link that is shown. See docs/similar-posts.md. */
-export const CUT_OFF = { unasked: 0.7, asked: 0.25 };
+export const CUT_OFF = { unasked: 0.75, asked: 0.25 };
 
 export const MAX_LINKS = 3;
 
@@ -48,7 +49,11 @@ export class Search {
     for (const { id, isHome, signals } of ranked) {
       const post = this.#store.posts.byId(id);
       if (!post || known.has(storedName(post.url)) || (isHome && known.has(`#${post.key}`))) continue;
-      if (isSameForm(query.text, post, query.hasWeakTitle ?? false)) continue;
+      if (
+        isSameForm(query.text, post, query.hasWeakTitle ?? false) ||
+        isSameSeries(query.text.title, post.title)
+      )
+        continue;
       // Two collections may hold the same post.
       known.add(storedName(post.url));
       // So that the scores are in the links' order, none is taken to be surer than the one above it.

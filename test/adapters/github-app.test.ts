@@ -397,6 +397,7 @@ describe('installations', () => {
 describe('the settings file', () => {
   test.each([
     ['mode: off', WEAK],
+    ['Mode: Off', WEAK],
     ['\ufeffskipLabels:\r\n  - Security\r\n', { ...WEAK, labels: [{ name: 'security' }] }],
     ['skipAuthors: [Author]', WEAK],
     ['dryRun: true', WEAK],

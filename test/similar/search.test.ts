@@ -120,6 +120,17 @@ test.each([
   expect(await find(body, { title, hasWeakTitle, cutOff: 0 })).toEqual(expected);
 });
 
+test.each([
+  ['Release checklist for v1.2', 'Release checklist for v1.3', []],
+  ['Meeting notes, March', 'Meeting notes, April', []],
+  ['Pump crashes in v1.2', 'Pump crashes in v1.3', [1]],
+  ['Support Python 3.14', 'Support Python 3.14.1', [1]],
+  ['Support Python 3.14', 'Support Python', [1]],
+])('%j and %j', async (earlier, title, expected) => {
+  const { find } = await filled(earlier);
+  expect(await find('', { title, cutOff: 0 })).toEqual(expected);
+});
+
 test("another collection's posts and another embedder's vectors are not searched", async () => {
   const { store, find } = await filled('Dark theme request');
   await fill(store, 'acme/secret', issues(PUMP, PUMP));
