@@ -177,8 +177,9 @@ describe.each([
 
   test('a title that holds a mention, Markdown and a link comes out as text', async () => {
     const { answered, replies } = await started({ mode: 'always' });
-    await answered('@everyone **pump** [stalls](https://example.com) #1');
-    const [reply] = replies(await answered(GOOD_TITLE));
+    const body = `${BODY} Its motor hums, gets hot, trips the breaker and smells burnt within minutes.`;
+    await answered('@everyone **pump** [stalls](https://example.com) #1', body);
+    const [reply] = replies(await answered(GOOD_TITLE, body));
     const shown = /^- .*/m.exec(reply)[0];
     expect(shown).toContain('everyone');
     expect(shown.replace(/\\.|`.*?`/g, '')).not.toMatch(/@|\*\*|#1\b.*#|https:\/\/example/);
