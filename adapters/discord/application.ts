@@ -36,4 +36,4 @@ export async function registerCommands(login: Login, applicationId: string): Pro
   await restFor(login).put(Routes.applicationCommands(applicationId), { body: COMMANDS });
 }
 
-const restFor = (login: Login) => new REST(restOptions(login)).setToken(login.token);
+export const restFor = (login: Login) => new REST(restOptions(login)).setToken(login.token);

@@ -35,6 +35,7 @@ export async function applyTitle(context: Context, press: StringSelectMenuIntera
         reason: `Chosen by ${press.user.id}`,
       })
       .catch(ignoring(MissingPermissions, MissingAccess));
+    if (renamed) context.bot.metrics.applied.inc({ platform: PLATFORM });
     await tell(
       press,
       renamed

@@ -43,7 +43,11 @@ export function describeServer(context: Context, sync: Sync, guild: Guild): stri
   return text.length <= MAX_CONTENT ? text : `${text.slice(0, text.lastIndexOf('\n', MAX_CONTENT))}\n…`;
 }
 
-function missing(granted: Readonly<PermissionsBitField> | undefined, needed: bigint, lead: string): string[] {
+export function missing(
+  granted: Readonly<PermissionsBitField> | undefined,
+  needed: bigint,
+  lead: string,
+): string[] {
   const names = (granted ?? new PermissionsBitField())
     .missing(needed)
     .map((name) => name.replace(/\B[A-Z]/g, ' $&'));

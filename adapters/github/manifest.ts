@@ -6,6 +6,16 @@ import { messageOf } from '../../src/bot/log.ts';
 import { plainClient } from './client.ts';
 import { COMMENT_EVENTS, TOPIC_EVENTS } from './events.ts';
 
+/** Contents are for the settings file, and pull requests for commands there. */
+export const PERMISSIONS = {
+  issues: 'write',
+  discussions: 'write',
+  pull_requests: 'write',
+  contents: 'read',
+  metadata: 'read',
+};
+export const EVENTS = [...TOPIC_EVENTS, ...COMMENT_EVENTS, 'repository'];
+
 export interface AppRequest {
   apiUrl?: string | undefined;
   organization?: string | undefined;
@@ -78,17 +88,10 @@ function manifestFor(webhookUrl: string | undefined, site: string, redirectUrl: 
     url: site,
     redirect_url: redirectUrl,
     public: false,
-    // Contents are for the settings file, and pull requests for commands there.
-    default_permissions: {
-      issues: 'write',
-      discussions: 'write',
-      pull_requests: 'write',
-      contents: 'read',
-      metadata: 'read',
-    },
+    default_permissions: PERMISSIONS,
     ...(webhookUrl && {
       hook_attributes: { url: webhookUrl },
-      default_events: [...TOPIC_EVENTS, ...COMMENT_EVENTS, 'repository'],
+      default_events: EVENTS,
     }),
   };
 }

@@ -6,6 +6,7 @@ import { checkLinks } from './check-links.ts';
 import { type Client, type Credentials, classify, type Failure, noneIfGone, plainClient } from './client.ts';
 import { type FoundComment, type Thread, threadAt } from './comments.ts';
 import { policyFor } from './policy.ts';
+import { PLATFORM } from './posts.ts';
 import { markerFor, renderComment, titlesIn } from './render.ts';
 import { hasTriageRights, withPrefixOf } from './retitle.ts';
 
@@ -62,6 +63,7 @@ export function githubOutlet(bot: Bot, { credentials, login, pauseMs }: OutletOp
     const chosen = /^\d+$/.test(address.retitle!) && titles[Number(address.retitle) - 1];
     if (!chosen) return `Give /retitle the number of a suggested title, from 1 to ${titles.length}.`;
     await writes.add(() => thread.retitle(withPrefixOf(title, chosen)));
+    bot.metrics.applied.inc({ platform: PLATFORM });
     return undefined;
   }
 

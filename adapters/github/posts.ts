@@ -44,8 +44,7 @@ export interface Comment {
   id: Id;
   body?: string | undefined;
   user?: User;
-  /** Of a discussion's comment that answers another. */
-  parent_id?: Id | null;
+  created_at?: string;
 }
 
 const MEMBERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
@@ -72,6 +71,7 @@ export function toPost(source: Source, topic: Topic): ListedPost {
     markup: 'markdown',
     authorId: topic.user ? storeId(topic.user.id) : null,
     tenant: place.tenant || undefined,
+    sentAt: Date.parse(topic.created_at) || undefined,
     address: {
       installation: source.installation ?? '',
       ...repoParameters(source.repository.full_name),
@@ -103,6 +103,7 @@ export function toRequest(source: Source, topic: Topic, comment: Comment, botNam
     id: `${about.id}/${comment.id}`,
     asked: true,
     authorId: storeId(comment.user!.id),
+    sentAt: Date.parse(comment.created_at ?? '') || undefined,
     wants: command.wants,
     address: {
       ...about.address,

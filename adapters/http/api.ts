@@ -51,6 +51,11 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
     const errorResponse = () => ({ error: 'Send the API token as "Authorization: Bearer TOKEN".' });
     if (token) await guarded.register(bearerAuth, { keys: [token], errorResponse });
 
+    const { registry } = bot.metrics;
+    guarded.get('/metrics', async (_request, reply) =>
+      reply.type(registry.contentType).send(await registry.metrics()),
+    );
+
     guarded.post('/v1/suggestions', async (request, reply) => {
       const parsed = suggestionRequest.safeParse(request.body);
       if (!parsed.success) throw new InputError(parsed.error.issues[0]!.message);
@@ -63,7 +68,7 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
   });
 
   api.setNotFoundHandler((_request, reply) =>
-    reply.code(404).send({ error: 'The routes are POST /v1/suggestions and GET /healthz.' }),
+    reply.code(404).send({ error: 'The routes are POST /v1/suggestions, GET /healthz and GET /metrics.' }),
   );
   api.setErrorHandler((error: FastifyError, _request, reply) => {
     if (error instanceof InputError) return reply.code(400).send({ error: error.message });

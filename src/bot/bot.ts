@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { InferenceQueue, Titles } from '../inference/queue.ts';
 import { type PostKind, requireContent } from '../post/content.ts';
 import { codeBlock, readMarkdown } from '../post/markdown.ts';
@@ -14,6 +15,7 @@ import { Library, type Sharing } from './library.ts';
 import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
 import { decide, type Means } from './manners.ts';
+import { Metrics } from './metrics.ts';
 import type { Outlet } from './outlet.ts';
 import { Places } from './places.ts';
 import { type Mode, TITLE_COUNT } from './policy.ts';
@@ -23,7 +25,10 @@ import { TitleJudge } from './title-judge.ts';
 export { BusyError } from '../inference/queue.ts';
 
 const SWEEP_MS = 60_000;
-const SPARE_TITLES_KEPT_MS = 7 * 24 * 60 * 60_000;
+const DAY_MS = 24 * 60 * 60_000;
+const SPARE_TITLES_KEPT_MS = 7 * DAY_MS;
+/** Far longer than any platform repeats an event. */
+const ROWS_KEPT_MS = 30 * DAY_MS;
 
 export interface BotOptions extends Sharing, Admission {
   store: Store;
@@ -55,6 +60,7 @@ export class Bot {
   readonly places: Places;
   readonly library: Library;
   readonly notes: Notes;
+  readonly metrics: Metrics;
   readonly defaults: Means['defaults'];
   readonly stopped: AbortSignal;
   readonly #store: Store;
@@ -64,6 +70,7 @@ export class Bot {
   readonly #stop = new AbortController();
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_MS).unref();
   #isEmbedding = false;
+  #prunedAt = 0;
 
   constructor(options: BotOptions) {
     const { store, inference, log, mode, linkSource, searchesOutside = false, firstRetryMs = 2000 } = options;
@@ -76,6 +83,7 @@ export class Bot {
     this.places = new Places(store, (collection) => library.forget(collection));
     this.library = library;
     this.notes = store.notes;
+    this.metrics = new Metrics(inference);
     this.defaults = { mode, searchesOutside };
     this.stopped = stopped;
     this.#store = store;
@@ -84,6 +92,7 @@ export class Bot {
       ledger: store.ledger,
       decide: (entry, outlet) => decide(entry, outlet, this.#means),
       log,
+      metrics: this.metrics,
       firstRetryMs,
       stopped,
     });
@@ -119,6 +128,7 @@ export class Bot {
       );
       if (!refusal || (post.asked && !refusal.isRepeated)) return;
       ledger.close(post, 'silent');
+      this.metrics.silences.inc({ platform: post.platform, reason: 'a rate limit' });
       this.#means.log.info({ platform: post.platform, post: post.id, reason: 'a rate limit' }, 'Kept silent');
     });
     this.#follow([post]);
@@ -152,6 +162,7 @@ export class Bot {
   /** Notes that a person took the reply away, so that no edit works on it. */
   dismiss(post: PostName): void {
     this.#store.ledger.close(post, 'dismissed');
+    this.metrics.dismissed.inc({ platform: post.platform });
   }
 
   spareTitles(post: PostName): string[] {
@@ -181,6 +192,12 @@ export class Bot {
     if (collection !== undefined || !this.defaults.searchesOutside) return { ...answer, links };
     const titles = answer.titles.map(({ text }) => text);
     return { ...answer, links: await withOutsideLinks(links, titles, cited, this.#means) };
+  }
+
+  /** Starts on no more posts, and gives those in hand some time. New ones wait in the ledger. */
+  async drain(graceMs: number): Promise<void> {
+    this.#outlets.clear();
+    await Promise.race([this.#replier.idle(), sleep(graceMs, undefined, { ref: false })]);
   }
 
   /** Waits for replies that are on their way out. The others stay in the ledger for the next start. */
@@ -222,6 +239,10 @@ export class Bot {
     const { ledger } = this.#store;
     try {
       ledger.dropSpareTitles(Date.now() - SPARE_TITLES_KEPT_MS);
+      if (Date.now() - this.#prunedAt > DAY_MS) {
+        ledger.prune(Date.now() - ROWS_KEPT_MS);
+        this.#prunedAt = Date.now();
+      }
       this.#follow([...this.#outlets.keys()].flatMap((platform) => ledger.unfinished(platform)));
     } catch (error) {
       this.#means.log.warn({ error: messageOf(error) }, 'Could not go through the ledger; it will try again');

@@ -13,6 +13,7 @@ import { type Mode, type Policy, TITLE_COUNT } from './policy.ts';
 import { readPost } from './read-post.ts';
 import type { TitleJudge } from './title-judge.ts';
 
+const HOUR_MS = 60 * 60_000;
 /** To take the place of links that turn out to be gone. */
 const SPARE_LINKS = 3;
 
@@ -45,6 +46,7 @@ export interface Means {
 export async function decide(entry: Entry, outlet: Outlet, means: Means): Promise<Decision> {
   const { post } = entry;
   if (post.isDeleted) return { reason: 'the post was deleted' };
+  if (isStale(entry)) return { reason: 'it has become stale' };
   const policy = await outlet.policy(post);
   const { isDryRun } = policy;
   if (post.notice || post.isCommand) {
@@ -57,6 +59,11 @@ export async function decide(entry: Entry, outlet: Outlet, means: Means): Promis
   }
   const task = new Task(entry, policy, outlet, means);
   return { ...(await (post.asked ? task.answer() : task.volunteer())), isDryRun };
+}
+
+/** After a long outage, nobody waits for a first reply any more. */
+function isStale({ post, replyId, receivedAt }: Entry): boolean {
+  return !replyId && Date.now() - (post.sentAt ?? receivedAt) > (post.asked ? HOUR_MS : 24 * HOUR_MS);
 }
 
 /** The making of one post's reply. */
@@ -145,9 +152,9 @@ class Task {
   }
 
   async #titles(content: Content): Promise<Pick<Reply, 'titles' | 'spareTitles'>> {
-    const { kind, asked } = this.#post;
+    const { kind, asked, tenant } = this.#post;
     const { titleCount = TITLE_COUNT, spareTitles = 0 } = this.policy;
-    const job = { content: requireContent(content), kind, count: titleCount + spareTitles };
+    const job = { content: requireContent(content), kind, count: titleCount + spareTitles, tenant };
     const { titles, declined } = await this.means.inference.titles(job, asked ? 'asked' : 'unasked');
     if (declined) throw new InputError(declined);
     const texts = titles.map(({ text }) => text);

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
+import { Turns } from '../inference/turns.ts';
 import type { Reply } from '../post/post.ts';
 import type { Entry, Ledger, PostName } from '../store/ledger.ts';
 import { type Log, messageOf } from './log.ts';
 import type { Decision } from './manners.ts';
+import type { Metrics } from './metrics.ts';
 import { type Outlet, RateLimitedError, RefusedError } from './outlet.ts';
 
 /** Counted in the ledger, so across restarts. With waits that grow fourfold from 2 s, they span 11 minutes. */
@@ -16,10 +18,21 @@ const MAX_WAIT_MS = 3 * 60 * 60_000;
 /** Enough to fill a GPU's next batch. The rest wait here, where a backlog cannot overflow the inference queue. */
 const UNASKED_AT_ONCE = 8;
 
+const MESSAGES = {
+  sent: 'Replied',
+  edited: 'Edited a reply',
+  removed: 'Removed a reply',
+  dismissed: 'Left a deleted reply deleted',
+  silent: 'Kept silent',
+  'dry run': 'Would have replied, but this is a dry run',
+};
+type Outcome = keyof typeof MESSAGES;
+
 export interface ReplierOptions {
   ledger: Ledger;
   decide(entry: Entry, outlet: Outlet): Promise<Decision>;
   log: Log;
+  metrics: Metrics;
   firstRetryMs: number;
   /** Once it is aborted, rows stay as they are for the next start. */
   stopped: AbortSignal;
@@ -30,6 +43,7 @@ export class Replier {
   readonly #options: ReplierOptions;
   readonly #running = new Map<string, Promise<boolean>>();
   readonly #unasked = new PQueue({ concurrency: UNASKED_AT_ONCE });
+  readonly #turns = new Turns();
   readonly #sending = new PQueue();
 
   constructor(options: ReplierOptions) {
@@ -43,6 +57,11 @@ export class Replier {
       this.#running.get(key) ?? this.#finish({ platform, id }, outlet, () => this.#running.delete(key));
     this.#running.set(key, running);
     return running;
+  }
+
+  /** Resolves when the rows that it has now are through. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#running.values());
   }
 
   /** Resolves when no reply is between being sent and being recorded. */
@@ -60,6 +79,7 @@ export class Replier {
     } catch (error) {
       if (stopped.aborted) return false;
       log.error({ ...fields(name), error: messageOf(error) }, 'Gave up on a reply');
+      this.#options.metrics.replies.inc({ platform: name.platform, outcome: 'failed' });
       try {
         if (ledger.entry(name)?.post.isDeleted) ledger.withdraw(name);
         else ledger.close(name, 'failed');
@@ -77,7 +97,9 @@ export class Replier {
     const entry = ledger.entry(name);
     if (!entry) return;
     const attempt = () => this.#attempt(name, outlet);
-    await pRetry(entry.post.asked ? attempt : () => this.#unasked.add(attempt), {
+    const inTurn = () =>
+      this.#turns.take(entry.post.tenant ?? '', (round) => this.#unasked.add(attempt, { priority: -round }));
+    await pRetry(entry.post.asked ? attempt : inTurn, {
       retries: Math.max(0, MAX_FAILURES - 1 - entry.failures),
       minTimeout: firstRetryMs,
       factor: BACKOFF_FACTOR,
@@ -119,35 +141,46 @@ export class Replier {
       ? this.#keepQuiet(entry, reply)
       : await this.#sending.add(() => this.#deliver(entry, reply, outlet));
     if (entry.post.isDeleted) ledger.withdraw(name);
-    if (outcome) log.info({ ...fields(name), reason, ...counts }, outcome);
+    if (!outcome) return;
+    log.info({ ...fields(name), reason, ...counts }, MESSAGES[outcome]);
+    this.#count(entry, outcome, reason);
   }
 
-  #keepQuiet(entry: Entry, reply: Reply | undefined): string {
+  #count({ post: { platform }, receivedAt }: Entry, outcome: Outcome, reason: string): void {
+    const { silences, dismissed, replies, latency } = this.#options.metrics;
+    // What follows a colon may quote a settings file.
+    if (outcome === 'silent') silences.inc({ platform, reason: reason.split(':')[0]! });
+    else if (outcome === 'dismissed') dismissed.inc({ platform });
+    else replies.inc({ platform, outcome });
+    if (outcome === 'sent') latency.observe({ platform }, (Date.now() - receivedAt) / 1000);
+  }
+
+  #keepQuiet(entry: Entry, reply: Reply | undefined): Outcome {
     this.#options.ledger.finish(entry, entry.replyId ? 'answered' : 'silent', entry.replyId);
-    return reply ? 'Would have replied, but this is a dry run' : 'Kept silent';
+    return reply ? 'dry run' : 'silent';
   }
 
-  /** Returns what it did, for the log; nothing if the post has changed meanwhile. */
-  async #deliver(entry: Entry, reply: Reply | undefined, outlet: Outlet): Promise<string | undefined> {
+  /** Returns what it did; nothing if the post has changed meanwhile. */
+  async #deliver(entry: Entry, reply: Reply | undefined, outlet: Outlet): Promise<Outcome | undefined> {
     const { ledger } = this.#options;
     const { post, replyId } = entry;
     if (ledger.entry(post)?.version !== entry.version) return undefined;
     if (!reply) {
       if (replyId) await outlet.remove(post, replyId);
       ledger.finish(entry, 'silent');
-      return replyId ? 'Removed a reply' : 'Kept silent';
+      return replyId ? 'removed' : 'silent';
     }
     if (!replyId) {
       if (!ledger.startSending(entry)) return undefined;
       ledger.finish(entry, 'answered', await outlet.send(post, reply), reply.spareTitles);
-      return 'Replied';
+      return 'sent';
     }
     if (!(await outlet.edit(post, replyId, reply))) {
       ledger.close(post, 'dismissed');
-      return 'Left a deleted reply deleted';
+      return 'dismissed';
     }
     ledger.finish(entry, 'answered', replyId, reply.spareTitles);
-    return 'Edited a reply';
+    return 'edited';
   }
 }
 

@@ -47,6 +47,27 @@ program
   .addHelpText('after', example('serve'))
   .action(async () => (await import('./serve.ts')).serve());
 
+program
+  .command('worker')
+  .description('run the models for a serve that has the same REDIS_URL')
+  .addHelpText('after', example('worker'))
+  .action(async () => (await import('./worker.ts')).worker());
+
+program
+  .command('doctor')
+  .description(
+    'check the settings, the store, the models, Redis and the platforms, and name the fix for each fault',
+  )
+  .addHelpText('after', example('doctor'))
+  .action(async () => (await import('./doctor.ts')).doctor());
+
+program
+  .command('backup')
+  .description('write an encrypted copy of the store, also while the bot runs')
+  .argument('<file>')
+  .addHelpText('after', example('backup titlesmith.db'))
+  .action(async (file) => (await import('./backup.ts')).backup(file));
+
 const setup = program
   .command('setup')
   .description('connect the bot to Discord or GitHub, and save its secrets in .env');

@@ -1,12 +1,17 @@
 import { createApi } from '../../adapters/http/api.ts';
 import { StackExchange } from '../../adapters/stackexchange/search.ts';
 import { Bot } from '../bot/bot.ts';
+import { claimLedger } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
 import { startInference } from './inference.ts';
 import { listen } from './listen.ts';
 import { log } from './log.ts';
 import { readServiceSettings, type ServiceSettings } from './service-settings.ts';
+import { nextSignal } from './signals.ts';
 import { storeLocation } from './store-location.ts';
+import { unknownSettings } from './unknown-settings.ts';
+
+const DRAIN_MS = 10_000;
 
 interface Closable {
   close(): Promise<void>;
@@ -17,7 +22,9 @@ export async function serve(): Promise<void> {
   const settings = readServiceSettings(process.env);
   const signalled = nextSignal();
   const location = storeLocation();
+  for (const warning of unknownSettings(process.env)) log.warn({}, warning);
   const store = openStore(location);
+  const lock = claimLedger(location.path);
   log.info(
     { store: location.path, key: location.key ? 'TITLESMITH_KEY' : location.keyFile },
     'Opened the store',
@@ -29,7 +36,7 @@ export async function serve(): Promise<void> {
   }
 
   const linkSource = new StackExchange(settings.stackExchange);
-  const inference = startInference();
+  const inference = await startInference(settings.redisUrl);
   // Models that cannot be loaded end the service, rather than fail each post.
   const ending = Promise.race([signalled, inference.started.then(() => signalled)]);
   const bot = new Bot({ ...settings.bot, store, inference, log, linkSource });
@@ -38,12 +45,14 @@ export async function serve(): Promise<void> {
     // A login can wait for a gateway without end, and must not hold up a shutdown.
     await Promise.race([startAdapters(bot, settings, started), ending]);
     log.info({ signal: await ending }, 'Shutting down');
+    await bot.drain(DRAIN_MS);
   } finally {
     // Replies first, while they can still go out; events that arrive meanwhile wait in the ledger.
     await bot.stop();
     await Promise.all(started.map((adapter) => adapter.close()));
     await inference.close();
     store.close();
+    lock.release();
   }
   // Such a login would also keep the process alive.
   process.exit(0);
@@ -76,11 +85,4 @@ async function startAdapters(
     const { startDiscord } = await import('../../adapters/discord/discord.ts');
     started.push(await startDiscord(bot, discord, log));
   }
-}
-
-/** The handlers stay, because under `npm start` one Ctrl-C arrives twice. */
-function nextSignal(): Promise<string> {
-  return new Promise((resolve) => {
-    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve(signal));
-  });
 }

@@ -18,6 +18,7 @@ export type BotSettings = Sharing & Admission & { mode: Mode; searchesOutside: b
 
 export interface ServiceSettings {
   bot: BotSettings;
+  redisUrl: string | undefined;
   api: Address & { token: string | undefined };
   stackExchange: StackExchangeSettings;
   discord: DiscordSettings | undefined;
@@ -55,6 +56,9 @@ const limit = z
 
 const variables = z.object({
   PORT: port.default(3000),
+  REDIS_URL: z
+    .url({ protocol: /^rediss?$/, error: 'must be a URL such as redis://localhost:6379' })
+    .optional(),
   TITLESMITH_HOST: z.string().default('127.0.0.1'),
   TITLESMITH_API_TOKEN: z.string().optional(),
   TITLESMITH_MODE: z.enum(MODES, `must be one of ${MODES.join(', ')}`).default('helpful'),
@@ -79,6 +83,7 @@ const variables = z.object({
   WEBHOOK_PORT: port.default(3001),
   WEBHOOK_HOST: z.string().default('127.0.0.1'),
 });
+export const SERVICE_VARIABLES = Object.keys(variables.shape);
 type Variables = z.infer<typeof variables>;
 
 /** Throws one sentence that names the setting at fault. An empty variable counts as unset. */
@@ -104,6 +109,8 @@ export function readBotSettings(environment: NodeJS.ProcessEnv): BotSettings {
   };
 }
 
+export const readRedisUrl = (environment: NodeJS.ProcessEnv) => readVariables(environment).REDIS_URL;
+
 export function readWebhookAddress(environment: NodeJS.ProcessEnv): Address {
   const { WEBHOOK_HOST: host, WEBHOOK_PORT: port } = readVariables(environment);
   return { host, port };
@@ -118,6 +125,7 @@ export function readServiceSettings(environment: NodeJS.ProcessEnv): ServiceSett
   }
   return {
     bot: readBotSettings(environment),
+    redisUrl: env.REDIS_URL,
     api: { host: env.TITLESMITH_HOST, port: env.PORT, token: env.TITLESMITH_API_TOKEN },
     stackExchange: {
       site: env.STACKEXCHANGE_SITE ?? 'stackoverflow.com',

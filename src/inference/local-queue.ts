@@ -1,41 +1,34 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { EMBEDDER } from '../model/shipped.ts';
-import { requireContent } from '../post/content.ts';
-import type { WorkerInfo } from './protocol.ts';
-import {
-  BusyError,
-  type InferenceQueue,
-  PRIORITIES,
-  type Priority,
-  type TitleJob,
-  type Titles,
-} from './queue.ts';
+import QuickLru from 'quick-lru';
+import { BaseQueue, type Job, MAX_OPEN } from './base-queue.ts';
+import type { Result, Work, WorkerInfo } from './protocol.ts';
+import { SetAsideError } from './queue.ts';
 import type { Worker } from './worker-process.ts';
 
-/** For each priority on its own, so that a backlog of background work never turns a person away. */
-export const MAX_WAITING = 500;
-/** Embedding yields to more urgent work after this many texts. */
-const EMBED_SLICE = 8;
+/** A hundred times what a post takes on a slow machine. */
+const TIMEOUT_MS = 5 * 60_000;
+const TRIES = 3;
+const SET_ASIDE_MS = 24 * 60 * 60_000;
 
-interface WaitingTitles {
-  job: TitleJob;
-  priority: Priority;
-  left: AbortSignal | undefined;
-  /** Set once it is in a batch. */
-  titles?: Promise<Titles>;
-}
+/** `batched` is set once an earlier job has taken it along. */
+type Waiting = Job & { batched?: Promise<Result | undefined> };
 
-/** An in-process priority queue that feeds one worker, and starts another if that one dies. */
-export class LocalQueue implements InferenceQueue {
-  readonly embedder = EMBEDDER;
+/** An in-process priority queue that feeds one worker, and starts another if that one dies or hangs. */
+export class LocalQueue extends BaseQueue {
   readonly started: Promise<WorkerInfo>;
   readonly #queue = new PQueue({ concurrency: 1 });
-  readonly #waiting = new Set<WaitingTitles>();
+  readonly #waiting = new Set<Waiting>();
+  readonly #setAside = new QuickLru<string, true>({ maxSize: 10_000, maxAge: SET_ASIDE_MS });
   #worker: Worker | undefined;
   #ready = false;
   #closed = false;
 
-  constructor(private readonly startWorker: () => Worker) {
+  constructor(
+    private readonly startWorker: () => Worker,
+    private readonly timeoutMs = TIMEOUT_MS,
+  ) {
+    super();
     this.started = this.#currentWorker().started;
   }
 
@@ -43,32 +36,16 @@ export class LocalQueue implements InferenceQueue {
     return this.#ready;
   }
 
-  async titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Titles> {
-    // Here, so that one empty post cannot fail a whole batch.
-    requireContent(job.content);
-    const entry: WaitingTitles = { job, priority, left };
+  async run(job: Job): Promise<Result> {
+    if (this.#setAside.has(job.id)) throw new SetAsideError();
+    const entry: Waiting = { ...job };
     this.#waiting.add(entry);
     try {
-      return await this.#enqueue(priority, (worker, { batch }) => {
-        // Not p-queue's own signal, which would start the next job while the worker is still on this one.
-        left?.throwIfAborted();
-        if (!entry.titles) this.#runBatch(entry, worker, batch);
-        return entry.titles!;
-      });
+      // Not with p-queue's own signal, which would start the next job while the worker is still on this one.
+      return await this.#queue.add(() => this.#atTurn(entry), { priority: -job.order });
     } finally {
       this.#waiting.delete(entry);
     }
-  }
-
-  async embed(texts: string[], priority: Priority): Promise<Float32Array[]> {
-    const vectors: Float32Array[] = [];
-    for (let i = 0; i < texts.length; i += EMBED_SLICE) {
-      const slice = texts.slice(i, i + EMBED_SLICE);
-      vectors.push(
-        ...(await this.#enqueue(priority, (worker) => worker.run({ type: 'embed', texts: slice }))),
-      );
-    }
-    return vectors;
   }
 
   async close(): Promise<void> {
@@ -77,35 +54,53 @@ export class LocalQueue implements InferenceQueue {
     await Promise.all([this.#worker?.ended, this.#queue.onIdle()]);
   }
 
-  /** Takes along jobs of the same priority, which are the next in line; at their turn they find their titles done. */
-  #runBatch(first: WaitingTitles, worker: Worker, size: number): void {
-    const others = [...this.#waiting].filter(
-      (entry) =>
-        entry !== first && !entry.titles && !entry.left?.aborted && entry.priority === first.priority,
-    );
-    const batch = [first, ...others.slice(0, size - 1)];
-    const results = worker.run({ type: 'titles', jobs: batch.map(({ job }) => job) });
-    for (const [i, entry] of batch.entries()) {
-      entry.titles = results.then((titles) => titles[i]!);
-      // A failure is reported at the job's own turn.
-      entry.titles.catch(() => {});
+  async #atTurn(entry: Waiting): Promise<Result> {
+    const { batch } = await this.#currentWorker().started;
+    entry.left?.throwIfAborted();
+    if (!entry.batched) this.#startBatch(entry, batch);
+    // When a batch fails, each of its jobs is tried alone, to find the one at fault.
+    const result = await entry.batched;
+    if (result) return result;
+    for (let tries = 0; tries < TRIES; tries++) {
+      const alone = await this.#perform(entry.work);
+      if (alone) return alone;
     }
+    this.#setAside.set(entry.id, true);
+    throw new SetAsideError();
   }
 
-  #enqueue<Result>(
-    urgency: Priority,
-    task: (worker: Worker, info: WorkerInfo) => Promise<Result>,
-  ): Promise<Result> {
-    const priority = -PRIORITIES.indexOf(urgency);
-    if (this.#queue.sizeBy({ priority }) >= MAX_WAITING)
-      throw new BusyError('Too many posts are waiting; try again in a few minutes.');
-    return this.#queue.add(
-      async () => {
-        const worker = this.#currentWorker();
-        return task(worker, await worker.started);
-      },
-      { priority },
-    );
+  /** Takes along the title jobs of the same priority that are next in line. */
+  #startBatch(first: Waiting, size: number): void {
+    const fits = ({ work, order, batched, left }: Waiting) =>
+      work.type === 'titles' &&
+      !batched &&
+      !left?.aborted &&
+      Math.floor(order / MAX_OPEN) === Math.floor(first.order / MAX_OPEN);
+    if (size === 1 || !fits(first)) return;
+    const others = [...this.#waiting]
+      .filter((entry) => entry !== first && fits(entry))
+      .sort((a, b) => a.order - b.order);
+    if (others.length === 0) return;
+    const batch = [first, ...others.slice(0, size - 1)];
+    const jobs = batch.flatMap(({ work }) => (work.type === 'titles' ? work.jobs : []));
+    const results = this.#perform({ type: 'titles', jobs }).catch(() => undefined);
+    for (const [i, entry] of batch.entries()) entry.batched = results.then((all) => all?.slice(i, i + 1));
+  }
+
+  /** Undefined if the worker died of it, or was ended for hanging. */
+  async #perform(work: Work): Promise<Result | undefined> {
+    const worker = this.#currentWorker();
+    await worker.started;
+    const timer = setTimeout(() => worker.stop(), this.timeoutMs);
+    try {
+      return await worker.run(work);
+    } catch (error) {
+      await nextTurn();
+      if (this.#worker === worker || this.#closed) throw error;
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   #currentWorker(): Worker {

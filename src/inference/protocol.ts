@@ -13,6 +13,8 @@ export interface Results {
   embed: Float32Array[];
 }
 
+export type Result = Results[keyof Results];
+
 export interface WorkerInfo {
   device: string;
   /** How many title jobs it takes at once. */
@@ -22,5 +24,5 @@ export interface WorkerInfo {
 /** The first `done` carries WorkerInfo, and each later one the Results of the last Work. */
 export type WorkerMessage =
   | { type: 'progress'; progress: Progress }
-  | { type: 'done'; result: WorkerInfo | Results[keyof Results] }
+  | { type: 'done'; result: WorkerInfo | Result }
   | { type: 'failed'; message: string };

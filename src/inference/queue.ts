@@ -1,4 +1,4 @@
-import type { Content, PostKind } from '../post/content.ts';
+import { type Content, InputError, type PostKind } from '../post/content.ts';
 
 /** Who is waiting: a person who asked, the author of a new post, or nobody. Earlier ones go first. */
 export const PRIORITIES = ['asked', 'unasked', 'background'] as const;
@@ -11,6 +11,8 @@ export interface TitleJob {
   count: number;
   /** Without one, the same post always gets the same titles. */
   seed?: number | undefined;
+  /** The server or installation that it is for. Tenants take turns. */
+  tenant?: string | undefined;
 }
 
 export interface Titles {
@@ -25,6 +27,15 @@ export class BusyError extends Error {
   override name = 'BusyError';
 }
 
+/** The post has killed one worker after another. */
+export class SetAsideError extends InputError {
+  override name = 'SetAsideError';
+
+  constructor() {
+    super('Something in this post makes my model fail, so I have set it aside.');
+  }
+}
+
 /** Runs the models away from the caller's event loop. Jobs reject with InputError or BusyError, or on a fault. */
 export interface InferenceQueue {
   /** A job whose caller has `left` by its turn is dropped. */
@@ -35,5 +46,7 @@ export interface InferenceQueue {
   readonly embedder: string;
   /** Whether a worker has its models loaded. Jobs added earlier wait for that. */
   readonly ready: boolean;
+  /** How many jobs wait or run. */
+  readonly open?: Readonly<Record<Priority, number>>;
   close(): Promise<void>;
 }

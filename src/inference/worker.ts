@@ -2,11 +2,11 @@
 import { batchSize } from '../model/devices.ts';
 import type { Cache } from '../model/hub.ts';
 import { Models } from './models.ts';
-import type { Results, Work, WorkerInfo, WorkerMessage, WorkerSettings } from './protocol.ts';
+import type { Result, Work, WorkerInfo, WorkerMessage, WorkerSettings } from './protocol.ts';
 
 const send = (message: WorkerMessage) => process.connected && process.send!(message);
 
-async function answer(task: Promise<WorkerInfo | Results[keyof Results]>): Promise<void> {
+async function answer(task: Promise<WorkerInfo | Result>): Promise<void> {
   try {
     send({ type: 'done', result: await task });
   } catch (error) {

@@ -20,6 +20,8 @@ export interface Post {
   authorId: string | null;
   /** The installation or server through which it came. */
   tenant?: string | undefined;
+  /** When it was written, if it may reach the bot much later. */
+  sentAt?: number | undefined;
   /** Set if its author asked for only one of the two. */
   wants?: 'titles' | 'links' | undefined;
   /** Set if it cannot be answered: this sentence is then the whole reply. */

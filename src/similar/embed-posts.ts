@@ -1,4 +1,5 @@
-import type { Embedding } from '../store/embeddings.ts';
+import { InputError } from '../post/content.ts';
+import type { Embedding, Unembedded } from '../store/embeddings.ts';
 import type { PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
 import { textToEmbed } from './post-text.ts';
@@ -22,9 +23,20 @@ export async function embedPosts(embedder: Embedder, posts: PostText[]): Promise
 export async function embedMissing(store: Store, embedder: Embedder, collection?: number): Promise<number> {
   const posts = store.embeddings.missing(embedder.name, BATCH, collection);
   if (posts.length === 0) return 0;
-  const embeddings = await embedPosts(embedder, posts);
-  store.transaction(() => {
-    for (const [i, post] of posts.entries()) store.embeddings.set(post, embeddings[i]!);
-  });
+  await embedAndStore(store, embedder, posts);
   return posts.length;
+}
+
+/** A post that the embedder refuses must not hold up those behind it. */
+async function embedAndStore(store: Store, embedder: Embedder, posts: Unembedded[]): Promise<void> {
+  try {
+    const embeddings = await embedPosts(embedder, posts);
+    store.transaction(() => {
+      for (const [i, post] of posts.entries()) store.embeddings.set(post, embeddings[i]!);
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (posts.length === 1) store.embeddings.leaveOut(posts[0]!.id, embedder.name);
+    else for (const post of posts) await embedAndStore(store, embedder, [post]);
+  }
 }

@@ -43,6 +43,14 @@ export class Embeddings {
     );
   }
 
+  /** The post is then neither found nor embedded again, until its text or the embedder changes. */
+  leaveOut(id: number, embedder: string): void {
+    this.database.run('UPDATE posts SET embedder = :embedder, vector = NULL, terms = NULL WHERE id = :id', {
+      id,
+      embedder,
+    });
+  }
+
   /** Oldest change first. A post that `embedder` has not embedded comes without `indexed`. */
   changedSince(collection: number, revision: number, embedder: string, limit: number) {
     return this.database

@@ -11,6 +11,7 @@ export interface Entry {
   /** Rises with each edit of the post. */
   version: number;
   replyId: string | null;
+  receivedAt: number;
 }
 
 export type Outcome = 'answered' | 'silent' | 'withdrawn' | 'dismissed' | 'failed';
@@ -59,7 +60,7 @@ export class Ledger {
   /** Undefined once the row is finished. */
   entry({ platform, id }: PostName): Entry | undefined {
     const row = this.#database.row<Omit<Entry, 'post'> & { post: string }>(
-      `SELECT post, collection_id AS collection, state, failures, version, reply_id AS replyId
+      `SELECT post, collection_id AS collection, state, failures, version, reply_id AS replyId, created_at AS receivedAt
        FROM ledger WHERE ${THIS_POST} AND ${UNFINISHED}`,
       { platform, id },
     );
@@ -140,6 +141,13 @@ export class Ledger {
   dropSpareTitles(before: number): void {
     const sql =
       'UPDATE ledger SET spare_titles = NULL WHERE spare_titles IS NOT NULL AND updated_at < :before';
+    this.#database.run(sql, { before });
+  }
+
+  /** Deletes the finished rows that no edit can need: those without a reply, and those of requests. */
+  prune(before: number): void {
+    const sql =
+      'DELETE FROM ledger WHERE post IS NULL AND updated_at < :before AND (reply_id IS NULL OR collection_id IS NULL)';
     this.#database.run(sql, { before });
   }
 

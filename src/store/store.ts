@@ -24,6 +24,9 @@ export interface Store {
   ledger: Ledger;
   notes: Notes;
   transaction<Result>(work: () => Result): Result;
+  /** Writes a consistent copy, under the same key, while others go on writing. */
+  copyTo(path: string): void;
+  isIntact(): boolean;
   close(): void;
 }
 
@@ -58,6 +61,8 @@ function storeOn(database: Database): Store {
     ledger: new Ledger(database),
     notes: new Notes(database),
     transaction: (work) => database.transaction(work),
+    copyTo: (path) => void database.run('VACUUM INTO :path', { path }),
+    isIntact: () => database.row<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check === 'ok',
     close: () => database.close(),
   };
 }

@@ -3,7 +3,7 @@ import type { ListedPost } from '../../src/bot/bot.ts';
 import { NOTICES } from '../../src/bot/manners.ts';
 import { RefusedError } from '../../src/bot/outlet.ts';
 import { MAX_FAILURES } from '../../src/bot/replier.ts';
-import { BusyError } from '../../src/inference/queue.ts';
+import { BusyError, SetAsideError } from '../../src/inference/queue.ts';
 import type { Post, Reply } from '../../src/post/post.ts';
 import { eventually } from '../fakes/eventually.ts';
 import { fill, newBot, newStore, wordEmbedder } from '../fakes/workspace.ts';
@@ -205,7 +205,63 @@ test("another embedder's posts are embedded again in the background, and then fo
   expect(sent).toMatchObject([{ links: [{ url: 'https://stackoverflow.com/q/20' }] }]);
 });
 
+test('a post that the embedder sets aside holds up no other', async () => {
+  const { bot, store, inference } = connected();
+  const { embed } = inference;
+  inference.embed = (texts) =>
+    texts.join().includes('Poison') ? Promise.reject(new SetAsideError()) : embed(texts);
+  bot.update(issue('1', 'Poison'), issue('2', GOOD_TITLE));
+  await bot.library.embedMissing();
+  const indexed = store.embeddings
+    .changedSince(1, 0, 'words', 9)
+    .flatMap(({ indexed }) => indexed?.key ?? []);
+  expect(indexed).toEqual(['2']);
+});
+
+test('the metrics count replies, and silences by reason', async () => {
+  const { bot, receive } = connected();
+  await receive(mention());
+  await receive(issue('1', GOOD_TITLE));
+  expect((await bot.metrics.registry.metrics()).match(/^\w+_(?:total|count).*/gm)).toEqual([
+    'titlesmith_replies_total{platform="test",outcome="sent"} 1',
+    'titlesmith_silences_total{platform="test",reason="the title is fine and no post is related"} 1',
+    'titlesmith_reply_seconds_count{platform="test"} 1',
+  ]);
+});
+
+test('draining finishes the post in hand, and leaves a later one for the next start', async () => {
+  const made = connected();
+  const release = holdTitles(made);
+  made.bot.receive(mention());
+  const drained = made.bot.drain(60_000);
+  made.bot.receive(issue('1', 'Help'));
+  release();
+  await drained;
+  expect([made.sent.length, made.store.ledger.unfinished('test')]).toEqual([
+    1,
+    [{ platform: 'test', id: '1' }],
+  ]);
+});
+
 describe('the ledger', () => {
+  test('drops a request after an hour, and a new post after a day', async () => {
+    const { receive, outlet, logged } = connected();
+    const aged = (post: Post, hours: number) => receive({ ...post, sentAt: Date.now() - hours * 3_600_000 });
+    await aged(mention(), 2);
+    await aged(issue('1', 'Help'), 2);
+    await aged(issue('2', 'Help'), 25);
+    expect(outlet.send.mock.calls.map(([post]) => post.id)).toEqual(['1']);
+    expect(logged.filter(({ reason }) => reason === 'it has become stale')).toHaveLength(2);
+  });
+
+  test('keeps for good only the rows whose reply follows a post', async () => {
+    const { receive, store } = connected();
+    const posts = [mention(), issue('1', 'Help'), issue('2', 'Valves leak oil', 'The valves leak oil.')];
+    for (const post of posts) await receive(post);
+    store.ledger.prune(Date.now() + 1);
+    expect(posts.map((post) => store.ledger.has(post))).toEqual([false, true, false]);
+  });
+
   test('lets a repeated event draw no second reply', async () => {
     const { bot, receive, sent } = connected();
     bot.receive(mention());

@@ -15,7 +15,7 @@ export const START_TIMEOUT_MS = 600_000;
 
 /** Settings of the developer's own bot, which a test must not pick up. */
 const SERVICE_SETTING =
-  /^(?:DISCORD_|GITHUB_|WEBHOOK_|STACKEXCHANGE_|TITLESMITH_(?:ALLOWED|USER_|SERVER_|LINKED_|KEY|HOST|API_TOKEN|MODE$|PUBLIC_))/;
+  /^(?:DISCORD_|REDIS_|GITHUB_|WEBHOOK_|STACKEXCHANGE_|TITLESMITH_(?:ALLOWED|USER_|SERVER_|LINKED_|KEY|HOST|API_TOKEN|MODE$|PUBLIC_))/;
 
 /** The built program with the real models, keeping everything but its cache in `folder`, away from any .env. */
 export class Titlesmith {

@@ -9,7 +9,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import type { FakeDiscord } from './discord.ts';
 import * as limits from './limits.ts';
-import { BOT, BOT_ID, DISCORD_TOKEN } from './world.ts';
+import { BOT, BOT_ID, DISCORD_TOKEN, GUILD } from './world.ts';
 
 type Route = {
   Params: Record<string, string>;
@@ -46,6 +46,7 @@ export function addRoutes(api: FastifyInstance, discord: FakeDiscord): void {
     const found = channel(id!) && world.messages.get(message!);
     return found && found.channel_id === id ? found : refuse(404, Code.UnknownMessage);
   };
+  let registered: unknown[] = [];
   const renames = new Map<string, number>();
 
   api.setErrorHandler((error, _, reply) => {
@@ -64,7 +65,12 @@ export function addRoutes(api: FastifyInstance, discord: FakeDiscord): void {
     bot_public: true,
     flags: discord.hasIntent ? ApplicationFlags.GatewayMessageContentLimited : 0,
   }));
-  api.put('/applications/:id/commands', async ({ body }) => checked(limits.commands, body));
+  api.put('/applications/:id/commands', async ({ body }) => {
+    registered = checked(limits.commands, body);
+    return registered;
+  });
+  api.get('/applications/:id/commands', async () => registered);
+  api.get('/users/@me/guilds', async () => [{ id: GUILD, permissions: String(world.botPermissions) }]);
   api.get('/gateway/bot', async () => ({
     url: gateway.url,
     shards: discord.shardCount,

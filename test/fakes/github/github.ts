@@ -30,6 +30,13 @@ export class FakeGitHub {
   webhookUrl: string | undefined;
   /** Another for each fake, since Octokit shares its requests for a token across a whole process. */
   readonly installation = { id: ++lastInstallation };
+  permissions = {
+    issues: 'write',
+    discussions: 'write',
+    pull_requests: 'write',
+    contents: 'read',
+    metadata: 'read',
+  };
   isInstalled = true;
   suspendedAt: string | null = null;
   /** What the App was made from. */

@@ -80,7 +80,16 @@ export function addRoutes(api: FastifyInstance, github: FakeGitHub): void {
 
   api.get('/app', async () => ({ id: APP_ID, slug: SLUG }));
   api.get('/app/installations', async () =>
-    github.isInstalled ? [{ ...github.installation, suspended_at: github.suspendedAt }] : [],
+    github.isInstalled
+      ? [
+          {
+            ...github.installation,
+            permissions: github.permissions,
+            events: [],
+            suspended_at: github.suspendedAt,
+          },
+        ]
+      : [],
   );
   api.post(`/app/installations/${github.installation.id}/access_tokens`, async (_, reply) => {
     const token = `ghs_${github.requests.length}`.padEnd(60, 'x');
