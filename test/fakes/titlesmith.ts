@@ -37,6 +37,10 @@ export class Titlesmith {
     this.#options = { cwd: folder, env: { ...Object.fromEntries(inherited), ...own, ...settings } };
   }
 
+  get pid(): number | undefined {
+    return this.#server?.pid;
+  }
+
   get apiUrl(): string {
     return /The API listens on (http:[/\d.:]+)/.exec(this.log)![1]!;
   }

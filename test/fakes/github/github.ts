@@ -23,7 +23,7 @@ export interface Delivery {
 
 let lastInstallation = 76;
 
-/** GitHub on loopback, with one App that has one installation, and what people do there. */
+/** GitHub on loopback, with one App, and what people do there. */
 export class FakeGitHub {
   apiUrl = '';
   /** Where events go. Without it, they fail. */
@@ -43,8 +43,8 @@ export class FakeGitHub {
   manifest: { hook_attributes?: { url: string }; redirect_url: string } | undefined;
   readonly repo = new Repository(501, REPO);
   readonly repositories = [this.repo];
-  /** The installation tokens that have not expired. */
-  readonly tokens = new Set<string>();
+  /** The tokens that have not expired, each with its installation's id. */
+  readonly tokens = new Map<string, number>();
   readonly requests: string[] = [];
   readonly deliveries: Delivery[] = [];
   /** The next requests to comment on an issue fail in these ways. With `saves`, the comment is made all the same. */
@@ -94,6 +94,10 @@ export class FakeGitHub {
   addRepository(name: string, fields: Partial<Repository> = {}): Repository {
     this.repositories.push(Object.assign(new Repository(501 + this.repositories.length, name), fields));
     return this.repositories.at(-1)!;
+  }
+
+  installationOf(repository: Repository): number {
+    return repository.installation ?? this.installation.id;
   }
 
   find(name: string): Repository | undefined {
@@ -195,7 +199,13 @@ export class FakeGitHub {
   #tell(topic: Topic, action: string, repository: Repository, more = {}): Promise<void> {
     const kind = topic.category ? 'discussion' : 'issue';
     const event = 'comment' in more ? `${kind}_comment` : { issue: 'issues', discussion: 'discussion' }[kind];
-    return this.send(event, { action, [kind]: topic, repository, ...more });
+    return this.send(event, {
+      action,
+      [kind]: topic,
+      repository,
+      installation: { id: this.installationOf(repository) },
+      ...more,
+    });
   }
 }
 

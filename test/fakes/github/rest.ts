@@ -1,4 +1,4 @@
-import { verify } from 'node:crypto';
+import { randomUUID, verify } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { FakeGitHub } from './github.ts';
 import { answerGraphql } from './graphql.ts';
@@ -79,27 +79,29 @@ export function addRoutes(api: FastifyInstance, github: FakeGitHub): void {
   });
 
   api.get('/app', async () => ({ id: APP_ID, slug: SLUG }));
-  api.get('/app/installations', async () =>
-    github.isInstalled
-      ? [
-          {
-            ...github.installation,
-            permissions: github.permissions,
-            events: [],
-            suspended_at: github.suspendedAt,
-          },
-        ]
-      : [],
-  );
-  api.post(`/app/installations/${github.installation.id}/access_tokens`, async (_, reply) => {
-    const token = `ghs_${github.requests.length}`.padEnd(60, 'x');
-    github.tokens.add(token);
+  api.get('/app/installations', async () => {
+    const ids = new Set(
+      github.isInstalled ? github.repositories.map((each) => github.installationOf(each)) : [],
+    );
+    return [...ids].map((id) => ({
+      id,
+      permissions: github.permissions,
+      events: [],
+      suspended_at: github.suspendedAt,
+    }));
+  });
+  api.post<Route>('/app/installations/:id/access_tokens', async ({ params }, reply) => {
+    const token = `ghs_${randomUUID()}`.padEnd(60, 'x');
+    github.tokens.set(token, Number(params.id));
     return reply
       .code(201)
       .send({ token, expires_at: timestamp(Date.now() + 3_600_000), permissions: { issues: 'write' } });
   });
   api.get<Route>('/installation/repositories', async (request, reply) => {
-    const all = github.repositories.filter(({ isInstalled }) => isInstalled);
+    const installation = github.tokens.get(request.headers.authorization!.replace('token ', ''));
+    const all = github.repositories.filter(
+      (each) => each.isInstalled && github.installationOf(each) === installation,
+    );
     return { total_count: all.length, repositories: paged(all, request, reply) };
   });
   api.get<Route>('/app/hook/deliveries', async (request, reply) => {

@@ -53,6 +53,8 @@ export class Repository {
   private = false;
   has_discussions = true;
   isInstalled = true;
+  /** Its installation's id, if that is not the fake's first. */
+  installation: number | undefined;
   /** The text of .github/titlesmith.yml. */
   settings: string | undefined;
   readonly topics = new Map<number, Topic>();

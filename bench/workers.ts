@@ -1,0 +1,68 @@
+/** The throughput of two one-thread workers over one's, and what Redis adds to a request: workers.js POSTS_FILE. */
+import { ok } from 'node:assert';
+import { tmpdir } from 'node:os';
+import { cacheFolder } from '../src/cli/folders.ts';
+import type { BaseQueue } from '../src/inference/base-queue.ts';
+import { LocalQueue } from '../src/inference/local-queue.ts';
+import { RedisQueue } from '../src/inference/redis-queue.ts';
+import { WorkerProcess } from '../src/inference/worker-process.ts';
+import { eventually } from '../test/fakes/eventually.ts';
+import { RedisServer } from '../test/fakes/redis.ts';
+import { START_TIMEOUT_MS, Titlesmith } from '../test/fakes/titlesmith.ts';
+import { mean, seconds, setUp, spread } from './setup.ts';
+
+const POSTS = 20;
+const ROUND_TRIPS = 200;
+
+const { posts, settings } = await setUp();
+const jobs = spread(posts, POSTS).map(({ content, kind }) => ({ content, kind, count: 3 }));
+const redis = await new RedisServer().start();
+const queue = new RedisQueue(redis.url, console.error);
+const titlesmith = new Titlesmith(tmpdir(), {
+  REDIS_URL: redis.url,
+  TITLESMITH_THREADS: '1',
+  TITLESMITH_MODEL: settings.model,
+  TITLESMITH_CACHE: cacheFolder(),
+});
+const workers: ReturnType<Titlesmith['start']>[] = [];
+
+/** Seconds a post, with one worker more. */
+async function withAnotherWorker(): Promise<number> {
+  let log = '';
+  workers.push(titlesmith.start('worker'));
+  workers.at(-1)!.stderr.on('data', (chunk) => {
+    log += chunk;
+  });
+  await eventually(() => ok(log.includes('worker ready')), START_TIMEOUT_MS);
+  await Promise.all(jobs.slice(0, workers.length).map((job) => queue.titles(job, 'asked')));
+  return (await seconds(() => Promise.all(jobs.map((job) => queue.titles(job, 'asked'))))) / POSTS;
+}
+
+/** Of a job so small that the difference is the queue's. Spaces make it a post's size. */
+async function roundTrip(through: BaseQueue): Promise<number> {
+  const times: number[] = [];
+  for (let i = 0; i <= ROUND_TRIPS; i++)
+    times.push(await seconds(() => through.embed([`${i}`, ''.padEnd(2000)], 'asked')));
+  return mean(times.slice(1));
+}
+
+const local = new LocalQueue(
+  () => new WorkerProcess({ ...settings, threads: 1, cacheFolder: cacheFolder() }),
+);
+try {
+  const direct = await roundTrip(local);
+  await local.close();
+  const one = await withAnotherWorker();
+  const added = (await roundTrip(queue)) - direct;
+  const two = await withAnotherWorker();
+  console.log(
+    `Two workers give ${(one / two).toFixed(2)} times the throughput of one (${one.toFixed(2)} s and ${two.toFixed(2)} s a post).`,
+  );
+  console.log(
+    `Redis adds ${(1000 * added).toFixed(1)} ms, or ${((100 * added) / one).toFixed(2)}% of a request.`,
+  );
+} finally {
+  for (const worker of workers) process.kill(-worker.pid!, 'SIGKILL');
+  await Promise.all([queue.close(), local.close()]);
+  await redis.kill();
+}
