@@ -9,7 +9,7 @@ import { WorkerProcess } from '../src/inference/worker-process.ts';
 import { eventually } from '../test/fakes/eventually.ts';
 import { RedisServer } from '../test/fakes/redis.ts';
 import { START_TIMEOUT_MS, Titlesmith } from '../test/fakes/titlesmith.ts';
-import { mean, seconds, setUp, spread } from './setup.ts';
+import { median, seconds, setUp, spread } from './setup.ts';
 
 const POSTS = 20;
 const ROUND_TRIPS = 200;
@@ -38,22 +38,21 @@ async function withAnotherWorker(): Promise<number> {
   return (await seconds(() => Promise.all(jobs.map((job) => queue.titles(job, 'asked'))))) / POSTS;
 }
 
-/** Of a job so small that the difference is the queue's. Spaces make it a post's size. */
-async function roundTrip(through: BaseQueue): Promise<number> {
-  const times: number[] = [];
-  for (let i = 0; i <= ROUND_TRIPS; i++)
-    times.push(await seconds(() => through.embed([`${i}`, ''.padEnd(2000)], 'asked')));
-  return mean(times.slice(1));
+/** Taken in turns with both back ends, on a job so small that the difference is the queue's. It has a post's size. */
+async function secondsAdded(): Promise<number> {
+  const roundTrip = (through: BaseQueue) => seconds(() => through.embed([' '.repeat(2000)], 'asked'));
+  const differences: number[] = [];
+  for (let i = 0; i < ROUND_TRIPS; i++) differences.push((await roundTrip(queue)) - (await roundTrip(local)));
+  return median(differences);
 }
 
 const local = new LocalQueue(
   () => new WorkerProcess({ ...settings, threads: 1, cacheFolder: cacheFolder() }),
 );
 try {
-  const direct = await roundTrip(local);
-  await local.close();
+  await local.started;
   const one = await withAnotherWorker();
-  const added = (await roundTrip(queue)) - direct;
+  const added = await secondsAdded();
   const two = await withAnotherWorker();
   console.log(
     `Two workers give ${(one / two).toFixed(2)} times the throughput of one (${one.toFixed(2)} s and ${two.toFixed(2)} s a post).`,

@@ -1,5 +1,5 @@
 # The settings come from .env in the repository's root.
-#   docker compose -f deploy/compose.yml up --detach --scale worker=2
+#   docker compose --env-file .env -f deploy/compose.yml up --detach --scale worker=2
 name: titlesmith
 
 x-titlesmith: &titlesmith
@@ -18,11 +18,16 @@ services:
     ports: ["127.0.0.1:3001:3001"]
     volumes: ["data:/data", "key:/key"]
 
-  # It gets none of the secrets.
+  # It gets only these settings, and none of the secrets.
   worker:
     <<: *titlesmith
     command: [worker]
-    environment: { REDIS_URL: "redis://redis", TITLESMITH_THREADS: "2" }
+    environment:
+      REDIS_URL: redis://redis
+      TITLESMITH_MODEL: ${TITLESMITH_MODEL:-}
+      TITLESMITH_SAMPLES: ${TITLESMITH_SAMPLES:-}
+      TITLESMITH_THREADS: ${TITLESMITH_THREADS:-2}
+      HF_ENDPOINT: ${HF_ENDPOINT:-}
     volumes: ["cache:/cache"]
     healthcheck:
       test: [CMD-SHELL, "grep -qs '[i]nference/worker' /proc/[0-9]*/cmdline"]

@@ -90,6 +90,8 @@ export class Bot {
     this.#means = { inference, library, judge, linkSource, defaults: this.defaults, log, stopped };
     this.#replier = new Replier({
       ledger: store.ledger,
+      // So that a post is searched against all those before it.
+      prepare: async ({ collection }) => (collection === null ? undefined : library.embedMissing(collection)),
       decide: (entry, outlet) => decide(entry, outlet, this.#means),
       log,
       metrics: this.metrics,

@@ -46,7 +46,7 @@ export interface Means {
 export async function decide(entry: Entry, outlet: Outlet, means: Means): Promise<Decision> {
   const { post } = entry;
   if (post.isDeleted) return { reason: 'the post was deleted' };
-  if (isStale(entry)) return { reason: 'it has become stale' };
+  if (isStale(entry)) return STALE;
   const policy = await outlet.policy(post);
   const { isDryRun } = policy;
   if (post.notice || post.isCommand) {
@@ -58,13 +58,17 @@ export async function decide(entry: Entry, outlet: Outlet, means: Means): Promis
     };
   }
   const task = new Task(entry, policy, outlet, means);
-  return { ...(await (post.asked ? task.answer() : task.volunteer())), isDryRun };
+  const decision = await (post.asked ? task.answer() : task.volunteer());
+  // The outage may have been the workers'.
+  return isStale(entry) ? STALE : { ...decision, isDryRun };
 }
 
 /** After a long outage, nobody waits for a first reply any more. */
 function isStale({ post, replyId, receivedAt }: Entry): boolean {
   return !replyId && Date.now() - (post.sentAt ?? receivedAt) > (post.asked ? HOUR_MS : 24 * HOUR_MS);
 }
+
+const STALE = { reason: 'it has become stale' };
 
 /** The making of one post's reply. */
 class Task {
@@ -101,14 +105,12 @@ class Task {
   }
 
   async volunteer(): Promise<Decision> {
-    const { entry, policy, means } = this;
+    const { policy, means } = this;
     const { title, listing } = this.#post;
     const mode = means.defaults.mode === 'off' ? 'off' : (policy.mode ?? means.defaults.mode);
     if (mode === 'off') return { reason: 'the mode is off' };
     if (policy.silence) return { reason: policy.silence };
 
-    // So that of two issues opened together, the second finds the first.
-    if (entry.collection !== null) await means.library.embedMissing(entry.collection);
     const content = readableContent(() => readPost(this.#post));
     const weakness = await means.judge.weakness(title, content, listing?.place.name);
     const links = await this.#links(content, policy.cutOff ?? CUT_OFF.unasked, weakness !== undefined);

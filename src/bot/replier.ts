@@ -30,6 +30,8 @@ type Outcome = keyof typeof MESSAGES;
 
 export interface ReplierOptions {
   ledger: Ledger;
+  /** Runs before an unasked post takes one of the places that all tenants share, since it can take minutes. */
+  prepare(entry: Entry): Promise<void>;
   decide(entry: Entry, outlet: Outlet): Promise<Decision>;
   log: Log;
   metrics: Metrics;
@@ -99,7 +101,7 @@ export class Replier {
     const attempt = () => this.#attempt(name, outlet);
     const inTurn = () =>
       this.#turns.take(entry.post.tenant ?? '', (round) => this.#unasked.add(attempt, { priority: -round }));
-    await pRetry(entry.post.asked ? attempt : inTurn, {
+    await pRetry(entry.post.asked ? attempt : () => this.#options.prepare(entry).then(inTurn), {
       retries: Math.max(0, MAX_FAILURES - 1 - entry.failures),
       minTimeout: firstRetryMs,
       factor: BACKOFF_FACTOR,

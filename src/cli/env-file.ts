@@ -14,15 +14,19 @@ export function loadEnvFile(): void {
   }
 }
 
-/** Adds secrets to ./.env, which then only its owner may read. Later lines win, so nothing there needs changing. */
+/** Adds secrets to ./.env, which then only its owner may read. */
 export function addToEnvFile(settings: Record<string, string>): void {
   const lines = Object.entries(settings).map(([name, value]) => `\n${name}='${value}'`);
   try {
     appendFileSync('.env', '', { mode: 0o600 });
     chmodSync('.env', 0o600);
     // PowerShell saves UTF-16, to which UTF-8 cannot simply be added.
-    const text = legacyHookDecode(readFileSync('.env'));
-    if (lines.length > 0) writeFileSync('.env', `${text.trimEnd()}${lines.join('')}\n`.trimStart());
+    const isReplaced = (line: string) => Object.hasOwn(settings, line.split('=')[0]!.trim());
+    const kept = legacyHookDecode(readFileSync('.env'))
+      .split('\n')
+      .filter((line) => !isReplaced(line));
+    if (lines.length > 0)
+      writeFileSync('.env', `${kept.join('\n').trimEnd()}${lines.join('')}\n`.trimStart());
   } catch (error) {
     throw new Error(`Cannot write .env in this folder (${(error as NodeJS.ErrnoException).code}).`);
   }

@@ -75,6 +75,9 @@ export class RedisQueue extends BaseQueue {
 
   async close(): Promise<void> {
     this.#stop.abort();
+    // They hold people's text, and the ledger has them for the next start.
+    const removed = Promise.allSettled([...this.#pending.keys()].map((id) => this.#queue.remove(id)));
+    await Promise.race([removed, sleep(BEAT_MS, undefined, { ref: false })]);
     for (const { reject } of this.#pending.values()) reject(new Error('The inference queue is closed.'));
     for (const connection of [this.#redis, this.#results]) connection.disconnect();
   }

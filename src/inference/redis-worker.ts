@@ -20,7 +20,7 @@ const DRAIN_MS = 30_000;
 
 /**
  * Feeds jobs from Redis to a local queue, whose child process runs the models, until `stop` is aborted. It rejects if
- * `serve` uses another embedder.
+ * `serve` uses another embedder, or if the models cannot be loaded.
  */
 export async function takeJobs(
   url: string,
@@ -30,13 +30,20 @@ export async function takeJobs(
 ): Promise<void> {
   const { batch } = await local.started;
   const redis = connect(url, onError);
-  const worker = new Worker<Work>(
+  let failure: Error | undefined;
+  const worker: Worker<Work> = new Worker<Work>(
     queueName(local.embedder),
     async ({ id = '', data: work, priority: order }) => {
       const outcome: Outcome = await local.run({ id, work, order: order - 1 }).then(
         (result) => ({ id, result: encode(result) }),
         ({ name, message }) => ({ id, error: { name, message } }),
       );
+      if (outcome.error && outcome.error.name !== 'SetAsideError' && !local.ready) {
+        // Its models no longer load. `serve` will find the job missing, and add it again for another worker.
+        failure = new Error(outcome.error.message);
+        await worker.pause(true);
+        return;
+      }
       await redis.publish(RESULTS, JSON.stringify(outcome));
     },
     // The models run in another process, so a lock that is not renewed in this time means that the worker is dead.
@@ -51,6 +58,7 @@ export async function takeJobs(
 
   async function beat(): Promise<void> {
     while (!stop.aborted) {
+      if (failure) throw failure;
       const wanted = await redis.get(EMBEDDER_KEY).catch(() => null);
       if (wanted && wanted !== local.embedder)
         throw new Error(

@@ -3,6 +3,9 @@ import { fileURLToPath } from 'node:url';
 import type { Progress } from '../model/hub.ts';
 import type { Results, Work, WorkerInfo, WorkerMessage, WorkerSettings } from './protocol.ts';
 
+/** A start that reports no progress for this long hangs. */
+const START_STALL_MS = 15 * 60_000;
+
 /** What the local queue needs of a worker. */
 export interface Worker {
   /** Settles when the models are loaded. */
@@ -29,9 +32,12 @@ export class WorkerProcess implements Worker {
       serialization: 'advanced',
       stdio: ['ignore', process.stderr, process.stderr, 'ipc'],
     });
+    const stalled = setTimeout(() => this.stop(), START_STALL_MS);
     this.#child.on('message', (message: WorkerMessage) => {
-      if (message.type === 'progress') onProgress?.(message.progress);
-      else if (message.type === 'done') this.#pending?.resolve(message.result);
+      if (message.type === 'progress') {
+        stalled.refresh();
+        onProgress?.(message.progress);
+      } else if (message.type === 'done') this.#pending?.resolve(message.result);
       else this.#pending?.reject(new Error(message.message));
     });
     this.#child.on('error', (error) => this.#pending?.reject(error));
@@ -42,6 +48,8 @@ export class WorkerProcess implements Worker {
       });
     });
     this.started = this.#answer();
+    const clear = () => clearTimeout(stalled);
+    this.started.then(clear, clear);
   }
 
   get pid(): number | undefined {

@@ -102,6 +102,8 @@ export class Ledger {
     replyId: string | null = null,
     spareTitles: string[] = [],
   ): void {
+    // Withdrawn while its reply was on the way, which must still go when the post does.
+    this.#update(post, 'reply_id = :replyId', "state = 'withdrawn'", { replyId });
     this.#update(
       post,
       `state = iif(version = :version, :outcome, 'waiting'), post = iif(version = :version, NULL, post),
@@ -120,7 +122,8 @@ export class Ledger {
 
   /** Ends the row whatever its post has become. */
   close(post: PostName, outcome: Outcome): void {
-    this.#update(post, 'state = :outcome, post = NULL, spare_titles = NULL', 'TRUE', { outcome });
+    const address = "address = iif(post ->> '$.isReplyPrivate', NULL, address)";
+    this.#update(post, `state = :outcome, post = NULL, spare_titles = NULL, ${address}`, 'TRUE', { outcome });
   }
 
   spareTitles({ platform, id }: PostName): string[] {
@@ -174,9 +177,12 @@ export class Ledger {
     this.#withdraw('author_id = :authorId AND (:tenant IS NULL OR tenant = :tenant)', { authorId, tenant });
   }
 
-  /** Finds only an unfinished row; a finished one holds none of the post's text. */
+  /** Finds a row that waits, or that has the key for its id. No other holds anything of the post's text. */
   withdrawPost(collection: number, key: string): void {
-    this.#withdraw("collection_id = :collection AND post ->> '$.listing.key' = :key", { collection, key });
+    this.#withdraw("collection_id = :collection AND :key IN (post_id, post ->> '$.listing.key')", {
+      collection,
+      key,
+    });
   }
 
   /** Keeps only what is needed to know a repeated event. */

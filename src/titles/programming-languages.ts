@@ -8,7 +8,7 @@ const LANGUAGES: { name: RegExp; signs: RegExp }[] = [
   {
     name: /\bpython/i,
     signs:
-      /\bdef \w+\(.*\):|^\s*(?:from [\w.]+ import|import [\w.]+(?: as \w+)?\s*$|(?:for \w.* in|elif|with) .*:\s*$|>>> )|Traceback|\.py\b|\b(?:np|pd|plt|df)[.[]|__\w+__|\b(?:pandas|numpy|[Dd]jango|[Ff]lask|pip|nltk|NLTK)\b/m,
+      /\bdef \w+\(.*\):|^[ \t]*(?:from [\w.]+ import|import [\w.]+(?: as \w+)?[ \t]*$|(?:for \w.* in|elif|with) .*:[ \t]*$|>>> )|Traceback|\.py\b|\b(?:np|pd|plt|df)[.[]|__\w+__|\b(?:pandas|numpy|[Dd]jango|[Ff]lask|pip|nltk|NLTK)\b/m,
   },
   {
     name: /\b(?:javascript|js|node\.?js)\b/i,
@@ -40,7 +40,8 @@ const LANGUAGES: { name: RegExp; signs: RegExp }[] = [
   },
   {
     name: /\bruby\b/i,
-    signs: /\.e?rb\b|^\s*end\s*$|\bdo \||\{ ?\||:\w+ ?=>|\b(?:[Rr]ails|gems?|Gemfile|puts|nil\?|irb)\b/m,
+    signs:
+      /\.e?rb\b|^[ \t]*end[ \t]*$|\bdo \||\{ ?\||:\w+ ?=>|\b(?:[Rr]ails|gems?|Gemfile|puts|nil\?|irb)\b/m,
   },
   {
     name: /\bgolang\b|\bin go\b/i,

@@ -2,6 +2,7 @@ import { PermissionFlagsBits as Can, ChannelType } from 'discord-api-types/v10';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { coversReaders, permissionsOf } from '../../adapters/discord/audience.ts';
+import { forgetPost } from '../../src/similar/forget.ts';
 import {
   ADMIN,
   AUTHOR,
@@ -120,6 +121,14 @@ describe('threads', () => {
     await answerTo(discord.command('forget'));
     discord.deleteMessage(id);
     await eventually(() => expect(discord.repliesTo(id)).toEqual([]));
+  });
+
+  test('forgetting a post also drops its further titles', async () => {
+    const { discord, replyTo, store, bot } = await withForum();
+    const id = discord.post('Help', BODY);
+    await replyTo(id);
+    await forgetPost(store, `https://discord.com/channels/${GUILD}/${id}`);
+    expect(bot.spareTitles({ platform: 'discord', id })).toEqual([]);
   });
 
   test("no title of another person's message is kept", async () => {

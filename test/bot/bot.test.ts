@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import type { ListedPost } from '../../src/bot/bot.ts';
 import { NOTICES } from '../../src/bot/manners.ts';
@@ -218,6 +219,19 @@ test('a post that the embedder sets aside holds up no other', async () => {
   expect(indexed).toEqual(['2']);
 });
 
+test("one collection's backlog of embedding holds up no other's reply", async () => {
+  const { bot, store, sent, inference } = connected();
+  const { embed } = inference;
+  inference.embed = (texts) => sleep(1).then(() => embed(texts));
+  bot.update(...Array.from({ length: 800 }, (_, i) => issue(`old ${i}`, `Topic ${i}`, '')));
+  for (let i = 0; i < 8; i++) bot.receive(issue(`${i}`, 'Help'));
+  const other = issue('other', 'Help', 'Valves leak oil');
+  other.listing.place = { id: 'test:2', name: 'other/app', tenant: 'test:2' };
+  bot.receive(other);
+  await bot.settled(other);
+  expect([sent.length, store.embeddings.missing('words', 1).length]).toEqual([1, 1]);
+});
+
 test('the metrics count replies, and silences by reason', async () => {
   const { bot, receive } = connected();
   await receive(mention());
@@ -252,6 +266,13 @@ describe('the ledger', () => {
     await aged(issue('2', 'Help'), 25);
     expect(outlet.send.mock.calls.map(([post]) => post.id)).toEqual(['1']);
     expect(logged.filter(({ reason }) => reason === 'it has become stale')).toHaveLength(2);
+  });
+
+  test('drops a request that has become stale while it waited for a worker', async () => {
+    const { receive, sent, inference } = connected();
+    inference.beforeTitles = async () => void vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 7_200_000);
+    await receive(mention()).finally(() => vi.restoreAllMocks());
+    expect(sent).toEqual([]);
   });
 
   test('keeps for good only the rows whose reply follows a post', async () => {

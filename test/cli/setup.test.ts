@@ -23,7 +23,7 @@ function typeInto(titlesmith: Titlesmith, platform: string, line: string) {
 test('setup discord checks the token, saves it, registers the commands and prints the invite link', async () => {
   const [discord, folder] = [await newDiscord(), scratch()];
   const titlesmith = new Titlesmith(folder, { DISCORD_API_URL: discord.apiUrl });
-  writeFileSync(join(folder, '.env'), Buffer.from('\ufeffPORT=0\r\n', 'utf16le'));
+  writeFileSync(join(folder, '.env'), Buffer.from('\ufeffPORT=0\r\nDISCORD_TOKEN=\r\n', 'utf16le'));
   const refused = typeInto(titlesmith, 'discord', 'wrong');
   expect([await refused.ended, refused.text]).toEqual([1, expect.stringContaining('Discord refused')]);
 

@@ -96,15 +96,23 @@ export class Rig {
     await this.titlesmith.serve('Logged in to Discord');
   }
 
+  /** The process that runs the models. */
+  get modelPid(): number {
+    return Number(
+      execFileSync('ps', ['-o', 'pid=', '--ppid', String(this.#worker?.pid ?? this.titlesmith.pid)]),
+    );
+  }
+
+  get workerPid(): number | undefined {
+    return this.#worker?.pid;
+  }
+
   async killWorker(): Promise<void> {
     if (this.#worker) {
       process.kill(-this.#worker.pid!, 'SIGKILL');
       this.#startWorker();
     } else {
-      process.kill(
-        Number(execFileSync('ps', ['-o', 'pid=', '--ppid', String(this.titlesmith.pid)])),
-        'SIGKILL',
-      );
+      process.kill(this.modelPid, 'SIGKILL');
     }
   }
 
