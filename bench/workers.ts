@@ -38,9 +38,10 @@ async function withAnotherWorker(): Promise<number> {
   return (await seconds(() => Promise.all(jobs.map((job) => queue.titles(job, 'asked'))))) / POSTS;
 }
 
-/** Taken in turns with both back ends, on a job so small that the difference is the queue's. It has a post's size. */
+/** Taken in turns with both back ends, on a job that is declined at once, so that the difference is the queue's. It has a post's size. */
 async function secondsAdded(): Promise<number> {
-  const roundTrip = (through: BaseQueue) => seconds(() => through.embed([' '.repeat(2000)], 'asked'));
+  const declined = { content: { prose: 'Help'.padEnd(2000), code: [] }, kind: 'question' as const, count: 3 };
+  const roundTrip = (through: BaseQueue) => seconds(() => through.titles(declined, 'asked'));
   const differences: number[] = [];
   for (let i = 0; i < ROUND_TRIPS; i++) differences.push((await roundTrip(queue)) - (await roundTrip(local)));
   return median(differences);

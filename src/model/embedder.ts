@@ -22,7 +22,7 @@ export async function loadEmbedder(threads: number, cache: Cache): Promise<Embed
   const tokenizer = new Tokenizer(await readJson<object>(baseFolder, 'tokenizer.json'), {});
   const adapter = { folder: join(MODELS_FOLDER, 'embedder'), pieces: [] };
   const graph = await cachedEmbedderGraph({ baseFolder, adapter }, cache);
-  const session = await openSession(graph, { device: 'cpu', threads });
+  const session = await openSession(graph, { device: 'cpu', threads }, { keepsScratch: true });
 
   async function embedOne(text: string): Promise<Float32Array> {
     const { ids } = tokenizer.encode(text.slice(0, MAX_CHARACTERS));

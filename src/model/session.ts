@@ -10,6 +10,8 @@ export interface Runtime {
 interface SessionUse {
   /** It keeps its scratch memory, and its threads spinning, between runs. Other sessions leave both to it. */
   runsInBursts?: boolean;
+  /** Only its scratch memory, which is small. Asking the system for it anew would double a run's time. */
+  keepsScratch?: boolean;
   /** Outputs that stay in the device's buffers. */
   deviceOutputs?: string[];
 }
@@ -19,7 +21,7 @@ const FATAL = 4;
 export function openSession(
   path: string,
   { device, threads }: Runtime,
-  { runsInBursts = false, deviceOutputs = [] }: SessionUse = {},
+  { runsInBursts = false, keepsScratch = runsInBursts, deviceOutputs = [] }: SessionUse = {},
 ): Promise<InferenceSession> {
   // Failures reach us as exceptions; the runtime would also print each device that `auto` does not find.
   env.logLevel = 'fatal';
@@ -29,7 +31,7 @@ export function openSession(
     graphOptimizationLevel: 'extended',
     // Shapes change with every step.
     enableMemPattern: false,
-    enableCpuMemArena: runsInBursts,
+    enableCpuMemArena: keepsScratch,
     logSeverityLevel: FATAL,
     ...(deviceOutputs.length > 0 && {
       preferredOutputLocation: Object.fromEntries(deviceOutputs.map((name) => [name, 'gpu-buffer'])),
