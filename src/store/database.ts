@@ -8,14 +8,14 @@ const BUSY_TIMEOUT_MS = 5000;
 
 /** An encrypted SQLite file. Hides the ways in which libsql differs from what its types say. */
 export class Database {
-  readonly #connection: Libsql.Database;
+  #open: Libsql.Database | undefined;
   readonly #statements = new Map<string, Libsql.Statement<[Parameters]>>();
 
   /** Throws an error with the code SQLITE_NOTADB if the key is wrong. */
   constructor(path: string, key: string | undefined) {
     // The cipher is part of the file format, so it is not left to libsql's default.
     const options = { encryptionCipher: 'aes256cbc', encryptionKey: key, timeout: BUSY_TIMEOUT_MS };
-    this.#connection = new Libsql(path, options);
+    this.#open = new Libsql(path, options);
     try {
       this.exec(`
         PRAGMA journal_mode = WAL;
@@ -58,6 +58,13 @@ export class Database {
     this.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     this.#statements.clear();
     this.#connection.close();
+    this.#open = undefined;
+  }
+
+  /** On a closed one, libsql would abort the whole process. */
+  get #connection(): Libsql.Database {
+    if (!this.#open) throw new Error('The store is closed.');
+    return this.#open;
   }
 
   #prepare(sql: string): Libsql.Statement<[Parameters]> {

@@ -75,6 +75,13 @@ describe('the key', () => {
   });
 });
 
+test('work that ends after the store was closed gets an error', () => {
+  const store = openStore(newLocation());
+  store.close();
+  expect(() => store.transaction(() => {})).toThrow('The store is closed.');
+  expect(() => store.collections.all()).toThrow('The store is closed.');
+});
+
 describe('the format', () => {
   test('is refused when it is newer', () => {
     const location = { ...newLocation(), key: 'key' };
