@@ -20,14 +20,17 @@ const QUERY_EVERY = 60;
 const [file, size, kept] = process.argv.slice(2) as [string, string, string?];
 const folder = kept ?? mkdtempSync(join(tmpdir(), 'titlesmith-bench-'));
 const location = { path: join(folder, 'store.db'), key: 'bench', keyFile: '' };
-const isNew = !storeExists(location);
+const isFilling = process.argv[5] === 'fill';
+// In a process of its own, whose memory is not counted.
+if (!isFilling && !storeExists(location))
+  execFileSync(process.execPath, [process.argv[1]!, file, size, folder, 'fill'], { stdio: 'inherit' });
 const store = openStore(location);
 const collection = store.collections.ensureNamed('bench').id;
 const embedder = await openEmbedder();
 const texts: PostText[] = [];
 let read = 0;
 for await (const { title, content } of pastPosts(file))
-  if (isNew || read++ % QUERY_EVERY === 0) texts.push(toPostText(title, content));
+  if (isFilling || read++ % QUERY_EVERY === 0) texts.push(toPostText(title, content));
 
 /** Real texts over and over, each round with new numbers in them, and blends of real vectors. */
 async function fill(): Promise<void> {
@@ -71,8 +74,6 @@ async function measure(): Promise<void> {
   );
 }
 
-await (isNew ? fill() : measure());
+await (isFilling ? fill() : measure());
 store.close();
-// In a process of its own, whose memory the filling has not touched.
-if (isNew) execFileSync(process.execPath, [process.argv[1]!, file, size, folder], { stdio: 'inherit' });
 if (!kept) rmSync(folder, { recursive: true });
