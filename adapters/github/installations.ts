@@ -66,9 +66,12 @@ export class Installations {
   #answering(placeId: string, { botName }: Reading) {
     if (!botName) return undefined;
     const name = `polled since ${placeId}`;
-    // GitHub's times are whole seconds.
-    const first = this.bot.notes.get<number>(name) ?? 1000 * Math.floor(Date.now() / 1000);
-    this.bot.notes.set(name, first, { placeId });
+    let first = this.bot.notes.get<number>(name);
+    if (first === undefined) {
+      // GitHub's times are whole seconds.
+      first = 1000 * Math.floor(Date.now() / 1000);
+      this.bot.notes.set(name, first, { placeId });
+    }
     return { since: Math.max(first, Date.now() - MAX_AGE_MS), botName };
   }
 

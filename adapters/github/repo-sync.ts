@@ -17,6 +17,7 @@ import { prune } from './prune.ts';
 import { readCommand } from './read-command.ts';
 
 const ISSUES = 'GET /repos/{owner}/{repo}/issues';
+const PAGE = 100;
 
 /** How far a repository has been read. It is saved after each page, so a reading goes on where the last one ended. */
 interface Cursor {
@@ -79,14 +80,7 @@ export class RepoSync {
   /** For a run that has no history yet, and no time to read it. */
   async newest(count: number): Promise<void> {
     [this.#pages, this.#posts] = [0, 0];
-    const query = {
-      ...repoParameters(this.#name),
-      state: 'all',
-      sort: 'created',
-      direction: 'desc',
-      per_page: 100,
-    } as const;
-    for await (const { data } of this.client.paginate.iterator(ISSUES, query)) {
+    for await (const { data } of this.#issuePages({ sort: 'created', direction: 'desc' })) {
       this.#take(data);
       if (this.#posts >= count || !(await this.#mayGoOn())) break;
     }
@@ -100,21 +94,24 @@ export class RepoSync {
 
   async #issues(): Promise<void> {
     const { issues: since } = this.#cursor();
-    const query = {
-      ...repoParameters(this.#name),
-      state: 'all',
+    for await (const { data } of this.#issuePages({
       sort: 'updated',
       direction: 'asc',
-      per_page: 100,
-    } as const;
-    for await (const { data } of this.client.paginate.iterator(ISSUES, {
-      ...query,
       ...(since && { since }),
     })) {
       this.#take(data);
       if (data.length > 0) this.#save({ issues: data.at(-1)!.updated_at });
-      if (data.length === query.per_page && !(await this.#mayGoOn())) return;
+      if (data.length === PAGE && !(await this.#mayGoOn())) return;
     }
+  }
+
+  #issuePages(order: { sort: 'created' | 'updated'; direction: 'asc' | 'desc'; since?: string }) {
+    return this.client.paginate.iterator(ISSUES, {
+      ...repoParameters(this.#name),
+      state: 'all',
+      per_page: PAGE,
+      ...order,
+    });
   }
 
   async #discussions(): Promise<void> {
@@ -140,7 +137,7 @@ export class RepoSync {
       since,
       sort: 'updated',
       direction: 'asc',
-      per_page: 100,
+      per_page: PAGE,
     } as const;
     for await (const { data } of this.client.paginate.iterator(
       'GET /repos/{owner}/{repo}/issues/comments',

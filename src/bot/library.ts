@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import type { InferenceQueue, Priority } from '../inference/queue.ts';
 import type { Content } from '../post/content.ts';
 import type { Link, Listing, Post } from '../post/post.ts';
-import { type Embedder, embedMissing, embedPosts } from '../similar/embed-posts.ts';
+import { type Embedder, embedMissing, embedPosts, untilEmbedded } from '../similar/embed-posts.ts';
 import { namedCollection } from '../similar/named-collection.ts';
 import { readableContent, textToEmbed, toPostText } from '../similar/post-text.ts';
 import { type Query, Search } from '../similar/search.ts';
@@ -130,10 +130,8 @@ export class Library {
       this.#stopped.throwIfAborted();
       return embedMissing(this.#store, embedder, collection);
     };
-    for (let done = 0, more = 1; more > 0; done += more) {
-      more = await this.#embedding.add(step, { priority: collection === undefined ? 0 : 1 });
-      if (more > 0) onProgress?.(done + more);
-    }
+    const priority = collection === undefined ? 0 : 1;
+    await untilEmbedded(() => this.#embedding.add(step, { priority }), onProgress);
   }
 
   async links({ title, content, asked, count, ...scope }: LinkRequest): Promise<Link[]> {

@@ -1,7 +1,7 @@
 import type { Content } from '../post/content.ts';
 import type { Link } from '../post/post.ts';
 import { citations } from '../similar/citations.ts';
-import { embedMissing, embedPosts } from '../similar/embed-posts.ts';
+import { embedMissing, embedPosts, untilEmbedded } from '../similar/embed-posts.ts';
 import { namedCollection, unknownCollection } from '../similar/named-collection.ts';
 import { toPostText } from '../similar/post-text.ts';
 import { CUT_OFF, Search } from '../similar/search.ts';
@@ -20,10 +20,10 @@ export async function findLinks(name: string, body: string, content: Content): P
     const embedder = await openEmbedder();
     // After an upgrade that changed the embedder, there may be no running bot to do this.
     const status = new StatusLine();
-    for (let done = 0, more = 1; more > 0; done += more) {
-      more = await embedMissing(store, embedder, collection);
-      if (more > 0) status.show(`Embedding the stored posts: ${done + more} done`);
-    }
+    await untilEmbedded(
+      () => embedMissing(store, embedder, collection),
+      (done) => status.show(`Embedding the stored posts: ${done} done`),
+    );
     status.clear();
 
     const text = toPostText('', content);

@@ -27,6 +27,18 @@ export async function embedMissing(store: Store, embedder: Embedder, collection?
   return posts.length;
 }
 
+/** Repeats a call of `embedMissing` until it finds nothing left. */
+export async function untilEmbedded(
+  step: () => Promise<number>,
+  onProgress?: (done: number) => void,
+): Promise<void> {
+  let done = 0;
+  for (let more = await step(); more > 0; more = await step()) {
+    done += more;
+    onProgress?.(done);
+  }
+}
+
 /** A post that the embedder refuses must not hold up those behind it. */
 async function embedAndStore(store: Store, embedder: Embedder, posts: Unembedded[]): Promise<void> {
   try {
