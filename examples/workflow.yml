@@ -15,7 +15,7 @@ jobs:
     if: >-
       !github.event.comment || contains(github.event.comment.body, '@titlesmith') ||
       contains(github.event.comment.body, '/title') || contains(github.event.comment.body, '/retitle') ||
-      contains(github.event.comment.body, '/similar')
+      contains(github.event.comment.body, '/similar') || contains(github.event.comment.body, '/summari')
     runs-on: ubuntu-latest
     timeout-minutes: 60
     # A waiting run gives way to a later one of its group, so each command has a group of its own.

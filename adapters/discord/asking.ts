@@ -9,12 +9,20 @@ import {
   TextInputStyle,
 } from 'discord.js';
 import type { Post } from '../../src/post/post.ts';
+import { SUMMARY_MENU_COMMAND } from './commands.ts';
 import type { Context } from './context.ts';
 import { saysLittle, textOf, toRequest } from './requests.ts';
 import { defer } from './tell.ts';
 
-export const WANTS = { title: 'titles', similar: 'links' } as const;
-export type Asking = keyof typeof WANTS;
+const ANY_POST = 'Your question, code or error';
+
+/** The commands that take a text, and the box that each opens. */
+export const ASKINGS = {
+  title: { wants: 'titles', heading: 'Suggest titles', label: ANY_POST },
+  similar: { wants: 'links', heading: 'Find similar posts', label: ANY_POST },
+  summarize: { wants: 'summaries', heading: SUMMARY_MENU_COMMAND, label: 'A Java method or class' },
+} as const;
+export type Asking = keyof typeof ASKINGS;
 
 const FIELD = 'post';
 
@@ -24,15 +32,16 @@ export async function askBySlash(
   command: Asking,
 ): Promise<void> {
   const file = interaction.options.getAttachment('file');
-  if (file) return ask(context, interaction, WANTS[command], '', [file]);
+  const { wants, heading, label } = ASKINGS[command];
+  if (file) return ask(context, interaction, wants, '', [file]);
   // An option cannot hold line breaks.
   await interaction.showModal({
     custom_id: command,
-    title: command === 'title' ? 'Suggest titles' : 'Find similar posts',
+    title: heading,
     components: [
       {
         type: ComponentType.Label,
-        label: 'Your question, code or error',
+        label,
         component: {
           type: ComponentType.TextInput,
           custom_id: FIELD,
@@ -48,7 +57,7 @@ export function askByModal(context: Context, interaction: ModalSubmitInteraction
   return ask(
     context,
     interaction,
-    WANTS[interaction.customId as Asking],
+    ASKINGS[interaction.customId as Asking].wants,
     interaction.fields.getTextInputValue(FIELD),
     [],
   );
@@ -64,7 +73,7 @@ export function askByMenu(
   return ask(
     context,
     interaction,
-    undefined,
+    interaction.commandName === SUMMARY_MENU_COMMAND ? 'summaries' : undefined,
     content,
     parts.flatMap(({ attachments }) => [...attachments.values()]),
   );
@@ -85,7 +94,8 @@ async function ask(
     content_type: contentType,
   }));
   const text = await textOf({ content, attachments });
-  if (saysLittle(text)) text.notice ??= 'There is too little text or code in that to go by.';
+  if (wants !== 'summaries' && saysLittle(text))
+    text.notice ??= 'There is too little text or code in that to go by.';
   const { id, user, channelId, guildId, token } = interaction;
   const post = toRequest(
     {

@@ -11,6 +11,7 @@ import {
 import { MODES } from '../../src/bot/policy.ts';
 
 export const MENU_COMMAND = 'Suggest titles';
+export const SUMMARY_MENU_COMMAND = 'Summarize Java methods';
 const MAX_TITLES = 10;
 
 const file = {
@@ -27,7 +28,9 @@ function subcommand(name: string, description: string, ...options: APIApplicatio
 export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
   { name: 'title', description: 'Suggest titles for a question or some code', options: [file] },
   { name: 'similar', description: 'Find posts like a question or some code', options: [file] },
+  { name: 'summarize', description: 'Say in a sentence what each Java method does', options: [file] },
   { name: MENU_COMMAND, type: ApplicationCommandType.Message },
+  { name: SUMMARY_MENU_COMMAND, type: ApplicationCommandType.Message },
   { name: 'help', description: 'How to use Titlesmith' },
   {
     name: 'forget',

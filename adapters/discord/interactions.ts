@@ -2,7 +2,7 @@ import type { Interaction } from 'discord.js';
 import { messageOf } from '../../src/bot/log.ts';
 import { NOTICES } from '../../src/bot/manners.ts';
 import { administer, forget, offerSearch, switchSearchOn } from './admin.ts';
-import { type Asking, askByMenu, askByModal, askBySlash, WANTS } from './asking.ts';
+import { ASKINGS, type Asking, askByMenu, askByModal, askBySlash } from './asking.ts';
 import { type Context, isAllowed, PLATFORM } from './context.ts';
 import { applyTitle, dismiss, showMoreTitles } from './presses.ts';
 import type { Sync } from './sync.ts';
@@ -12,6 +12,7 @@ const HELP = `I suggest titles for a question or some code, and link to related 
 - Mention me in a message, or send me a direct message. Attached text and source files work too.
 - Right-click any message, and choose Apps, then **Suggest titles**.
 - \`/title\` and \`/similar\` open a box to paste into, or take a file. Only you see the answer.
+- \`/summarize\` says what each method of a Java class does. It is also under Apps.
 - \`/forget\` deletes what I hold of your posts, and keeps new ones out.
 - Admins: \`/titlesmith channel\` switches me on in a forum, and \`/titlesmith status\` shows the settings.
 I keep the posts of channels that an admin switched on, to link to them, and train on nothing.`;
@@ -42,7 +43,7 @@ async function route(context: Context, sync: Sync, interaction: Interaction): Pr
   if (interaction.isStringSelectMenu()) return applyTitle(context, interaction);
   if (interaction.isChatInputCommand()) {
     const name = interaction.commandName;
-    if (name in WANTS) return askBySlash(context, interaction, name as Asking);
+    if (name in ASKINGS) return askBySlash(context, interaction, name as Asking);
     if (name === 'titlesmith') return administer(context, sync, interaction);
   }
   if (interaction.isButton()) {

@@ -5,12 +5,18 @@ import { type Context, storeId } from './context.ts';
 import { settingsOf } from './server-settings.ts';
 
 const SPARE_TITLES = 5;
+/** About as many as fit in a message. */
+const SUMMARIES = 20;
 
 /** A server's settings, and the channels that every reader of this reply can read. */
 export async function policyFor(context: Context, { address, authorId, tenant = '' }: Post): Promise<Policy> {
   // These are stored, and must not outlive another message's deletion, or a wish to be forgotten.
   const mayKeep = !address.borrowed && !context.bot.places.isExcluded(authorId ?? '', tenant);
-  const everywhere = { spareTitles: mayKeep ? SPARE_TITLES : 0, searchesPublic: true };
+  const everywhere = {
+    spareTitles: mayKeep ? SPARE_TITLES : 0,
+    searchesPublic: true,
+    summaryCount: SUMMARIES,
+  };
   if (!address.guild) return everywhere;
   const { channels, linked, mode, titles, stackOverflow } = settingsOf(context, address.guild);
   const policy = {

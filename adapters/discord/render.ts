@@ -1,4 +1,4 @@
-import type { Link, Reply } from '../../src/post/post.ts';
+import type { Link, Reply, Summary } from '../../src/post/post.ts';
 
 const MAX_CONTENT = 2000;
 const MAX_TITLE = 200;
@@ -15,13 +15,19 @@ export function escapeText(text: string): string {
 }
 
 export function renderReply(reply: Reply): string {
-  const { titles, links, notice } = reply;
+  const { titles, links, notice, summaries = [], omitted = 0 } = reply;
   const lists = [
     section('Suggested titles', titles.map(renderTitle)),
     section('Related posts', links.map(renderLink)),
+    section('Summaries', [
+      ...summaries.map(renderSummary),
+      ...(omitted ? [`And ${omitted} more; send the rest on their own.`] : []),
+    ]),
   ];
   const sections = [notice && escapeText(notice), ...(reply.isTitleFine ? lists.toReversed() : lists)];
   const content = sections.filter(Boolean).join('\n\n');
+  if (content.length > MAX_CONTENT && summaries.length > 0)
+    return renderReply({ ...reply, summaries: summaries.slice(0, -1), omitted: omitted + 1 });
   if (content.length <= MAX_CONTENT || links.length + titles.length === 0)
     return content.slice(0, MAX_CONTENT);
   return renderReply(
@@ -35,6 +41,10 @@ function section(heading: string, lines: string[]): string {
 
 function renderTitle(title: string, index: number): string {
   return `${index + 1}. ${escapeText(shorten(title))}`;
+}
+
+function renderSummary({ name, summary }: Summary): string {
+  return `- **${escapeText(shorten(name))}**: ${escapeText(shorten(summary))}`;
 }
 
 /** The URL stands beside the title, so that readers see where a link leads. */

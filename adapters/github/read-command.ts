@@ -5,7 +5,13 @@ import type { Post } from '../../src/post/post.ts';
 import { specificWords } from '../../src/post/words.ts';
 
 const SNIPPET_WORDS = 8;
-const SLASH = /^ {0,3}\/(title|similar|retitle)(?=\s|$)/i;
+const SLASH = /^ {0,3}\/(title|similar|retitle|summari[sz]e)(?=\s|$)/i;
+const WANTS: Record<string, Post['wants']> = {
+  title: 'titles',
+  similar: 'links',
+  summarize: 'summaries',
+  summarise: 'summaries',
+};
 
 export interface Command {
   wants?: Post['wants'];
@@ -20,7 +26,7 @@ const markdown = new MarkdownIt({ html: true });
 /** A slash command at the start of a line, or else a mention. Neither counts in a quote, in code or in an HTML comment. */
 export function readCommand(body: string, botName: string): Command | undefined {
   const mention = new RegExp(String.raw`(?<![\w/@-])@${botName}(?:\[bot\])?(?![\w/-])`, 'gi');
-  if (!/\/(?:re)?title|\/similar/i.test(body) && body.search(mention) < 0) return undefined;
+  if (!/\/(?:re)?title|\/similar|\/summari/i.test(body) && body.search(mention) < 0) return undefined;
   const lines = spokenLines(body);
   const [line, name] =
     lines
@@ -37,7 +43,7 @@ export function readCommand(body: string, botName: string): Command | undefined 
   const argument = { prose: line?.replace(mention, '').replace(slash, '') ?? '', code: [] };
   const isSnippet = code.length > 0 || !isPointer(argument) || specificWords(prose).length >= SNIPPET_WORDS;
   return {
-    wants: name === 'title' ? 'titles' : name === 'similar' ? 'links' : undefined,
+    wants: WANTS[name ?? ''],
     ...(isSnippet && { snippet: rest }),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Link, Post, Reply } from '../../src/post/post.ts';
+import type { Link, Post, Reply, Summary } from '../../src/post/post.ts';
 
 type Address = Post['address'];
 
@@ -12,6 +12,8 @@ const offer = z.object({ titles: z.array(z.string()), onlyFor: z.string().option
  * where a backslash is gone, and skips only code.
  */
 const ACTIVE = /@[\w-]|#\d|\bgh-\d|:\/\/|www\.|\b[\da-f]{7,40}\b|:[\w+-]+:|\$/i;
+/** So that a hundred summaries fit in a comment. */
+const MAX_NAME = 200;
 const MARKUP = /[\\`*_~<>[\]&]/g;
 const BLOCK_START = /^[#+-]|(?<=^\d+)[.)]/;
 
@@ -27,7 +29,8 @@ export function markerFor({ comment }: Address): string {
   return comment ? `<!-- titlesmith ${comment} -->` : '<!-- titlesmith -->';
 }
 
-export function renderComment({ titles, links, notice, isTitleFine }: Reply, address: Address = {}): string {
+export function renderComment(reply: Reply, address: Address = {}): string {
+  const { titles, links, notice, isTitleFine, summaries = [], omitted } = reply;
   const related = section(
     'Related posts',
     links.map((link) => renderLink(link, address)),
@@ -43,6 +46,8 @@ export function renderComment({ titles, links, notice, isTitleFine }: Reply, add
     markerFor(address),
     notice && escapeText(notice),
     ...(titles.length > 0 ? [...suggested, hidden] : [related]),
+    section('Summaries', summaries.map(renderSummary)),
+    omitted && `And ${omitted} more; send the rest on their own.`,
   ];
   return sections.filter(Boolean).join('\n\n');
 }
@@ -64,6 +69,10 @@ function section(heading: string, lines: string[]): string {
 
 function renderTitle(title: string, index: number): string {
   return `${index + 1}. ${escapeText(title)}`;
+}
+
+function renderSummary({ name, summary }: Summary): string {
+  return `- ${codeSpan(name.slice(0, MAX_NAME))}: ${escapeText(summary)}`;
 }
 
 function renderLink({ title, url, state }: Link, address: Address): string {

@@ -1,5 +1,5 @@
 import bearerAuth from '@fastify/bearer-auth';
-import { type FastifyError, type FastifyInstance, fastify } from 'fastify';
+import { type FastifyError, type FastifyInstance, type FastifyReply, fastify } from 'fastify';
 import { z } from 'zod';
 import { type Bot, BusyError } from '../../src/bot/bot.ts';
 import { type Log, messageOf } from '../../src/bot/log.ts';
@@ -20,6 +20,14 @@ const suggestionRequest = z.object(
     collection: z.string('"collection" must be the name of a collection.').optional(),
   },
   'Send a JSON object such as {"body":"the post"}.',
+);
+
+const summaryRequest = z.object(
+  {
+    code: z.string('"code" must be a Java method or class.'),
+    class: z.string('"class" must be the source of the class that the method is from.').nullish(),
+  },
+  'Send a JSON object such as {"code":"int size() { return count; }"}.',
 );
 
 /** Fastify's own messages for these say too little, or quote the request. */
@@ -57,18 +65,20 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
     );
 
     guarded.post('/v1/suggestions', async (request, reply) => {
-      const parsed = suggestionRequest.safeParse(request.body);
-      if (!parsed.success) throw new InputError(parsed.error.issues[0]!.message);
-      const { k, ...rest } = parsed.data;
-      const caller = new AbortController();
-      reply.raw.on('close', () => caller.abort());
-      const { titles, links, declined } = await bot.suggest({ ...rest, count: k, left: caller.signal });
+      const { k, ...rest } = checked(suggestionRequest, request.body);
+      const { titles, links, declined } = await bot.suggest({ ...rest, count: k, left: leaving(reply) });
       return { titles: titles.map(({ text }) => ({ text })), similar: links, declined };
     });
+
+    guarded.post('/v1/summaries', (request, reply) =>
+      bot.summarize(checked(summaryRequest, request.body), leaving(reply)),
+    );
   });
 
   api.setNotFoundHandler((_request, reply) =>
-    reply.code(404).send({ error: 'The routes are POST /v1/suggestions, GET /healthz and GET /metrics.' }),
+    reply.code(404).send({
+      error: 'The routes are POST /v1/suggestions, POST /v1/summaries, GET /healthz and GET /metrics.',
+    }),
   );
   api.setErrorHandler((error: FastifyError, _request, reply) => {
     if (error instanceof InputError) return reply.code(400).send({ error: error.message });
@@ -86,4 +96,17 @@ export function createApi(bot: Bot, token: string | undefined, log: Log): Fastif
     return reply.code(500).send({ error: "The request failed; the server's log says why." });
   });
   return api;
+}
+
+function checked<Body>(schema: z.ZodType<Body>, body: unknown): Body {
+  const parsed = schema.safeParse(body);
+  if (!parsed.success) throw new InputError(parsed.error.issues[0]!.message);
+  return parsed.data;
+}
+
+/** Aborted when the caller hangs up. */
+function leaving(reply: FastifyReply): AbortSignal {
+  const caller = new AbortController();
+  reply.raw.on('close', () => caller.abort());
+  return caller.signal;
 }

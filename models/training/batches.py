@@ -1,21 +1,21 @@
-"""Examples to batches, and a batch to its loss."""
+"""Examples to batches."""
 
 import random
-from collections.abc import Iterator
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
 # This many batches at a time are cut from rows sorted by length, so that little is padding.
 POOL = 25
-# A larger batch goes through the model in parts. This is the paper's 8 posts of 512 tokens, for 16 GB.
-PART_TOKENS = 4096
 
 
 class Example(TypedDict):
     input: list[int]
     labels: list[int]
+    # Only ToPNN has these.
+    topics: NotRequired[list[int]]
+    copies: NotRequired[list[int]]
 
 
 Batch = list[Example]
@@ -40,19 +40,7 @@ def has_bfloat(device: str) -> bool:
     return bool(torch.cuda.is_bf16_supported(including_emulation=False))
 
 
-def part_losses(model: torch.nn.Module, batch: Batch, device: str) -> Iterator[torch.Tensor]:
-    """The loss of each part of the batch, summed over its titles' tokens."""
-    size = max(1, PART_TOKENS // max((len(example["input"]) for example in batch), default=1))
-    bfloat = has_bfloat(device)
-    for part in (batch[i : i + size] for i in range(0, len(batch), size)):
-        inputs = pad([example["input"] for example in part], -1).to(device)
-        labels = pad([example["labels"] for example in part], -100).to(device)
-        with torch.autocast(torch.device(device).type, torch.bfloat16, enabled=bfloat):
-            out = model(input_ids=inputs.clamp(min=0), attention_mask=inputs >= 0, labels=labels)
-        yield out.loss * title_tokens(part)
-
-
-def title_tokens(batch: Batch) -> int:
+def label_count(batch: Batch) -> int:
     return sum(len(example["labels"]) for example in batch)
 
 

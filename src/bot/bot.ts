@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InferenceQueue, Titles } from '../inference/queue.ts';
+import { cleanText } from '../post/clean-text.ts';
 import { type PostKind, requireContent } from '../post/content.ts';
 import { codeBlock, readMarkdown } from '../post/markdown.ts';
 import type { Link, Listing, Post } from '../post/post.ts';
@@ -20,10 +21,13 @@ import type { Outlet } from './outlet.ts';
 import { Places } from './places.ts';
 import { type Mode, TITLE_COUNT } from './policy.ts';
 import { Replier } from './replier.ts';
+import { type Summarised, summarize } from './summaries.ts';
 import { TitleJudge } from './title-judge.ts';
 
 export { BusyError } from '../inference/queue.ts';
 
+/** For one caller, who has to wait for them all. */
+const MAX_SUMMARIES = 500;
 const SWEEP_MS = 60_000;
 const DAY_MS = 24 * 60 * 60_000;
 const SPARE_TITLES_KEPT_MS = 7 * DAY_MS;
@@ -194,6 +198,15 @@ export class Bot {
     if (collection !== undefined || !this.defaults.searchesOutside) return { ...answer, links };
     const titles = answer.titles.map(({ text }) => text);
     return { ...answer, links: await withOutsideLinks(links, titles, cited, this.#means) };
+  }
+
+  /** Like `suggest`, for the methods in a Java source. */
+  summarize(
+    source: { code: string; class?: string | null | undefined },
+    left?: AbortSignal,
+  ): Promise<Summarised> {
+    const request = { code: [cleanText(source.code)], class: cleanText(source.class ?? '') };
+    return summarize(this.#means.inference, request, MAX_SUMMARIES, left);
   }
 
   /** Starts on no more posts, and gives those in hand some time. New ones wait in the ledger. */

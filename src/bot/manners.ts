@@ -9,8 +9,9 @@ import type { Library } from './library.ts';
 import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
 import type { Outlet } from './outlet.ts';
-import { type Mode, type Policy, TITLE_COUNT } from './policy.ts';
+import { type Mode, type Policy, SUMMARY_COUNT, TITLE_COUNT } from './policy.ts';
 import { readPost } from './read-post.ts';
+import { javaIn, summarize } from './summaries.ts';
 import type { TitleJudge } from './title-judge.ts';
 
 const HOUR_MS = 60 * 60_000;
@@ -87,16 +88,12 @@ class Task {
 
   /** Someone who asks always hears back, if only why there is nothing. */
   async answer(): Promise<Decision> {
-    const { wants } = this.#post;
     const reply: Reply = { titles: [], links: [] };
     let notice: string | undefined;
     try {
-      const content = readPost(this.#post);
-      if (isEmpty(content) && !this.#post.title) throw new InputError(NOTICES.empty);
-      if (wants !== 'titles') reply.links = await this.#links(content, CUT_OFF.asked);
-      if (wants !== 'links') Object.assign(reply, await this.#titles(content));
-      if (wants !== 'titles') reply.links = await this.#withOutsideLinks(reply, content);
-      if (wants === 'links' && reply.links.length === 0) notice = NOTICES.noLinks;
+      notice = await (this.#post.wants === 'summaries'
+        ? this.#addSummaries(reply)
+        : this.#addTitlesAndLinks(reply));
     } catch (error) {
       notice = this.#noticeOf(error);
     }
@@ -128,6 +125,25 @@ class Task {
       return { reason: `${cause} and no post is related` };
     }
     return { reply: { ...reply, links: await this.#withOutsideLinks(reply, content) }, reason };
+  }
+
+  /** Returns a notice, if one is due. What it has added stays, even if it then fails. */
+  async #addTitlesAndLinks(reply: Reply): Promise<string | undefined> {
+    const { wants, title } = this.#post;
+    const content = readPost(this.#post);
+    if (isEmpty(content) && !title) throw new InputError(NOTICES.empty);
+    if (wants !== 'titles') reply.links = await this.#links(content, CUT_OFF.asked);
+    if (wants !== 'links') Object.assign(reply, await this.#titles(content));
+    if (wants !== 'titles') reply.links = await this.#withOutsideLinks(reply, content);
+    return wants === 'links' && reply.links.length === 0 ? NOTICES.noLinks : undefined;
+  }
+
+  async #addSummaries(reply: Reply): Promise<undefined> {
+    const request = { code: javaIn(this.#post), tenant: this.#post.tenant };
+    Object.assign(
+      reply,
+      await summarize(this.means.inference, request, this.policy.summaryCount ?? SUMMARY_COUNT),
+    );
   }
 
   async #links(content: Content, cutOff: number, hasWeakTitle = false): Promise<Link[]> {

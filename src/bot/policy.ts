@@ -3,6 +3,7 @@ export const MODES = ['helpful', 'always', 'off'] as const;
 export type Mode = (typeof MODES)[number];
 
 export const TITLE_COUNT = 3;
+export const SUMMARY_COUNT = 100;
 
 /** What a server or a repository wants for one post. Whatever it leaves out is the operator's choice. */
 export interface Policy {
@@ -10,6 +11,8 @@ export interface Policy {
   titleCount?: number | undefined;
   /** How many more titles to keep for someone who asks for them. */
   spareTitles?: number;
+  /** How many methods a reply has room for. */
+  summaryCount?: number;
   linkCount?: number | undefined;
   /** For an unasked reply. */
   cutOff?: number | undefined;

@@ -1,4 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
+import { access, constants, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -21,4 +22,14 @@ export function requireEmptyFolder(folder: string): void {
   if (found && !found.isDirectory()) throw new Error(`${folder} is a file; choose a folder.`);
   if (found && readdirSync(folder).length > 0)
     throw new Error(`${folder} is not empty; choose another folder.`);
+}
+
+/** Before long work, so that its result has a place. */
+export async function makeEmptyFolder(folder: string): Promise<void> {
+  requireEmptyFolder(folder);
+  await mkdir(folder, { recursive: true })
+    .then(() => access(folder, constants.W_OK))
+    .catch(() => {
+      throw new Error(`Cannot write to ${folder}; choose another folder.`);
+    });
 }

@@ -1,13 +1,14 @@
 #!/usr/bin/env node
 /** Names the commands. Each loads its code only when it runs, so that --help loads no runtime. */
 import { Argument, Command, Option } from 'commander';
-import { METHOD_NAMES } from '../eval/method-names.ts';
+import { METHOD_NAMES, SUMMARY_METHODS } from '../eval/method-names.ts';
 import { DEFAULT_RECIPE, type Recipe } from '../training/recipe.ts';
+import { addCostopCommands } from './costop-commands.ts';
 import { loadEnvFile } from './env-file.ts';
+import { example } from './example.ts';
 import { between, listOf, oneOf, parseHost, parseSeed } from './flag-values.ts';
-import { modelOption, shippedModelOption, withModelOptions } from './model-options.ts';
+import { modelOption, shippedModelOption, withModelOptions, withSummaryOptions } from './model-options.ts';
 
-const example = (line: string) => `\nExample:\n  titlesmith ${line}`;
 const program = new Command('titlesmith').description('Suggests titles for posts and links similar ones.');
 
 function withTitleOptions(command: Command): Command {
@@ -39,6 +40,22 @@ withTitleOptions(
     if (!options.batch) return (await import('./suggest.ts')).suggest(file, options);
     if (file !== '-') throw new Error('Give either a file or --batch, not both.');
     return (await import('./suggest-batch.ts')).suggestBatch(options.batch, options);
+  });
+
+withSummaryOptions(
+  program
+    .command('summarize')
+    .description('say in a sentence what each method of a Java file does')
+    .argument('[file]', 'a class or a method; - is stdin', '-')
+    .option('--batch <file>', 'summarise the code in each row of a JSON Lines file')
+    .option('--seed <n>', 'another seed draws other samples', parseSeed, 0)
+    .option('--json', 'print JSON'),
+)
+  .addHelpText('after', example('summarize Parser.java'))
+  .action(async (file, options) => {
+    if (options.batch && file !== '-') throw new Error('Give either a file or --batch, not both.');
+    const { summarize, summarizeBatch } = await import('./summarize.ts');
+    return options.batch ? summarizeBatch(options.batch, options) : summarize(file, options);
   });
 
 program
@@ -181,6 +198,8 @@ program
   .addHelpText('after', example('train owner/repo --out my-model'))
   .action(async (files, options) => (await import('./train.ts')).train(files, options));
 
+addCostopCommands(program);
+
 const evaluate = program.command('eval').description('measure quality');
 
 evaluate
@@ -207,6 +226,29 @@ withTitleOptions(
 )
   .addHelpText('after', example('eval titles posts.jsonl.gz --every 25'))
   .action(async (file, options) => (await import('./eval-titles.ts')).evalTitles(file, options));
+
+withSummaryOptions(
+  evaluate
+    .command('summaries')
+    .description("score summaries of Java methods against the authors' own")
+    .argument('<file>', 'JSON Lines with code, summary and perhaps class')
+    .option('--every <n>', 'take only every nth method', between(1, 1_000_000), 1)
+    .option(
+      '--methods <names>',
+      `compare some of ${SUMMARY_METHODS.join(',')}`,
+      listOf(oneOf(SUMMARY_METHODS)),
+    )
+    .option('--save <file>', "write the rows, with each method's summary in a field of its name")
+    .addOption(
+      new Option('--field <names>', 'score the summaries in these fields instead of running a model')
+        .argParser(listOf(String))
+        .conflicts(['methods', 'save']),
+    )
+    .option('--seed <n>', 'another seed draws other samples', parseSeed, 0)
+    .option('--json', 'print JSON'),
+)
+  .addHelpText('after', example('eval summaries corpus/test.jsonl.gz'))
+  .action(async (file, options) => (await import('./eval-summaries.ts')).evalSummaries(file, options));
 
 program
   .command('model')

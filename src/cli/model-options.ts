@@ -2,9 +2,11 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { RANKINGS } from '../decoding/rankings.ts';
+import type { InferenceSettings } from '../inference/protocol.ts';
 import { DEVICES } from '../model/devices.ts';
 import { MODELS_FOLDER } from '../model/shipped.ts';
 import { PRECISIONS } from '../model/variant.ts';
+import { SUMMARY_DECODING } from '../summary/limits.ts';
 import { MAX_SAMPLES } from '../titles/limits.ts';
 import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
@@ -12,23 +14,32 @@ import { between } from './flag-values.ts';
 
 export type ModelSettings = ModelOptions & TitleOptions;
 
-const SHIPPED_MODELS = ['best', 'fast'];
-const DEFAULT_MODEL = 'best';
+/** The first of each is the default. */
+const TITLE_MODELS = ['best', 'fast'];
+const SUMMARY_MODELS = ['t5', 'topnn'];
+const TITLE_DECODING = { samples: 200, topP: 0.8, temperature: 0.7, ranking: 'coverage' } as const;
 /** A step's matrices are too small to keep more cores busy. */
 const MAX_DEFAULT_THREADS = 8;
 
+function shipped(flags: string, description: string, names: string[]): Option {
+  const locate = (name: string) => (names.includes(name) ? join(MODELS_FOLDER, name) : name);
+  return new Option(flags, description).argParser(locate).default(locate(names[0]!), names[0]);
+}
+
 export function shippedModelOption(flags: string, description: string): Option {
-  const locate = (name: string) => (SHIPPED_MODELS.includes(name) ? join(MODELS_FOLDER, name) : name);
-  return new Option(flags, description).argParser(locate).default(locate(DEFAULT_MODEL), DEFAULT_MODEL);
+  return shipped(flags, description, TITLE_MODELS);
 }
 
 export function modelOption(): Option {
   return shippedModelOption('--model <name>', 'best, fast, a folder or a hub name').env('TITLESMITH_MODEL');
 }
 
-/** Adds the flags of ModelSettings, each of which can also be set in the environment. */
-export function withModelOptions(command: Command): Command {
-  const options = [
+function summaryModelOption(): Option {
+  return shipped('--model <name>', 't5, topnn or a folder', SUMMARY_MODELS).env('TITLESMITH_SUMMARY_MODEL');
+}
+
+function runtimeOptions(): Option[] {
+  return [
     new Option('--device <name>', 'where the model runs')
       .choices(['auto', ...Object.keys(DEVICES)])
       .default('auto'),
@@ -36,26 +47,54 @@ export function withModelOptions(command: Command): Command {
     new Option('--threads <n>', 'CPU threads')
       .argParser(between(1, 256))
       .default(Math.min(availableParallelism(), MAX_DEFAULT_THREADS)),
-    new Option('--samples <n>', 'titles drawn before ranking')
+  ].map(withVariable);
+}
+
+function decodingOptions({ samples, topP, temperature, ranking }: TitleOptions): Option[] {
+  return [
+    new Option('--samples <n>', 'texts drawn before ranking')
       .argParser(between(1, MAX_SAMPLES))
-      .default(200),
+      .default(samples),
     new Option('--top-p <p>', 'probability mass that each token is drawn from')
       .argParser(between(0.001, 1, 'number'))
-      .default(0.8),
+      .default(topP),
     new Option('--temperature <t>', 'below 1, likely tokens are drawn more often')
       .argParser(between(0.05, 2, 'number'))
-      .default(0.7),
+      .default(temperature),
     new Option('--ranking <name>', 'how the samples are ranked')
       .choices(Object.keys(RANKINGS))
-      .default('coverage'),
+      .default(ranking),
   ];
-  command.addOption(modelOption());
-  for (const option of options)
-    command.addOption(option.env(`TITLESMITH_${option.name().toUpperCase().replace('-', '_')}`));
-  return command;
+}
+
+const withVariable = (option: Option) =>
+  option.env(`TITLESMITH_${option.name().toUpperCase().replace('-', '_')}`);
+const withOptions = (command: Command, options: Option[]) =>
+  options.reduce((so, option) => so.addOption(option), command);
+
+/** Adds the flags of ModelSettings, each of which can also be set in the environment. */
+export function withModelOptions(command: Command): Command {
+  return withOptions(command, [
+    modelOption(),
+    ...runtimeOptions(),
+    ...decodingOptions(TITLE_DECODING).map(withVariable),
+  ]);
+}
+
+/** The same flags for summaries. The variables for decoding are about titles, and do not apply. */
+export function withSummaryOptions(command: Command): Command {
+  return withOptions(command, [
+    summaryModelOption(),
+    ...runtimeOptions(),
+    ...decodingOptions(SUMMARY_DECODING),
+  ]);
 }
 
 /** For commands that have no such flags. */
-export function modelSettingsFromEnv(): ModelSettings {
-  return withModelOptions(new Command()).parse([], { from: 'user' }).opts();
+export function modelSettingsFromEnv(): InferenceSettings {
+  const read = (command: Command) => command.parse([], { from: 'user' }).opts<ModelSettings>();
+  return {
+    ...read(withModelOptions(new Command())),
+    summaryModel: read(withSummaryOptions(new Command())).model,
+  };
 }

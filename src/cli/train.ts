@@ -1,23 +1,20 @@
-import { access, constants, mkdir, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
-import { MODELS_FOLDER } from '../model/shipped.ts';
 import { findModel } from '../model/source.ts';
-import { Tokenizer } from '../model/tokenizer.ts';
-import { missingPieces, withPieces } from '../model/vocabulary.ts';
 import { InputError } from '../post/content.ts';
-import { findBase, merged } from '../training/base.ts';
+import { findBase, merged, vocabularyOf } from '../training/base.ts';
 import { modelCard } from '../training/card.ts';
 import { drawRows, passesPaperFilters } from '../training/draw-rows.ts';
 import type { ExampleOptions } from '../training/examples.ts';
 import { fingerprint } from '../training/fingerprint.ts';
 import { fit } from '../training/fit.ts';
+import { trainer } from '../training/job.ts';
 import { languagesAfter } from '../training/languages.ts';
 import { prepareLessons, type Source } from '../training/prepare.ts';
-import { scriptRunner } from '../training/python.ts';
 import { completeRecipe, type Recipe } from '../training/recipe.ts';
 import { compareModels } from './compare.ts';
-import { requireEmptyFolder } from './folders.ts';
+import { makeEmptyFolder } from './folders.ts';
 import { modelSettingsFromEnv } from './model-options.ts';
 import { progressCache } from './progress.ts';
 import { trainingRows } from './training-rows.ts';
@@ -42,12 +39,7 @@ const SHORTEST = 0.3;
 export async function train(names: string[], options: TrainOptions): Promise<void> {
   const { base: baseName, out, shares = names.map(() => 1), compare, ...asked } = options;
   if (shares.length !== names.length) throw new InputError('--shares needs one number for each source.');
-  requireEmptyFolder(out);
-  await mkdir(out, { recursive: true })
-    .then(() => access(out, constants.W_OK))
-    .catch(() => {
-      throw new InputError(`Cannot write to ${out}; choose another folder.`);
-    });
+  await makeEmptyFolder(out);
   const cache = progressCache();
   const copies = join(cache.folder, 'trackers', fingerprint([resolve(out)]));
   const recipe = completeRecipe(asked);
@@ -69,12 +61,10 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   // What the comparison needs is checked now, not hours later.
   const rival = compare && { ...modelSettingsFromEnv(), model: compare };
   if (rival) await findModel(rival.model, cache);
-  const runScript = scriptRunner(join(MODELS_FOLDER, 'training'), join(cache.folder, 'python'));
-  const base = await findBase(baseName, cache, runScript);
+  const python = trainer(cache);
+  const base = await findBase(baseName, python);
   if (recipe.full) base.source = await merged(base.source, cache);
-  const { tokenizerJson, adapter, config } = base.source;
-  const pieces = adapter?.pieces ?? missingPieces(tokenizerJson);
-  const tokenizer = new Tokenizer(withPieces(tokenizerJson, pieces), config.endToken);
+  const { pieces, tokenizer } = vocabularyOf(base);
 
   console.error('Preparing the posts');
   const budgets: ExampleOptions['budgets'] = [codeOnly ? inputTokens : SHORTEST * inputTokens, inputTokens];
@@ -100,7 +90,7 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
     base.source.languages,
   );
   const job = { base, baseName, recipe, pieces, languages, examples, heldOut: examplesOf(heldOut) };
-  const fitted = await fit(job, out, cache, runScript);
+  const fitted = await fit(job, out, python);
   await rm(copies, { recursive: true, force: true });
   const writeCard = (scores?: string) =>
     writeFile(join(out, 'README.md'), modelCard(job, names, fitted, scores));

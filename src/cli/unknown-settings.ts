@@ -6,7 +6,13 @@ import { SERVICE_VARIABLES } from './service-settings.ts';
 export const KNOWN_SETTINGS = [
   ...SERVICE_VARIABLES,
   ...withModelOptions(new Command()).options.map(({ envVar }) => envVar!),
-  ...['TITLESMITH_DATA', 'TITLESMITH_CACHE', 'TITLESMITH_KEY', 'TITLESMITH_KEY_FILE'],
+  ...[
+    'TITLESMITH_SUMMARY_MODEL',
+    'TITLESMITH_DATA',
+    'TITLESMITH_CACHE',
+    'TITLESMITH_KEY',
+    'TITLESMITH_KEY_FILE',
+  ],
 ];
 
 /** A sentence for each variable that looks like ours and is not. Other programs set GITHUB_ ones too. */

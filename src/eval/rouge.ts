@@ -29,6 +29,12 @@ export function rougeL(guess: string[], reference: string[]): number {
   return f1(shared.size, new Set(guessed.flat()).size, new Set(wanted.flat()).size);
 }
 
+/** As the COCO caption scorer gives it: repeated words count, and recall weighs 1.2 times as much as precision. */
+export function cocoRougeL(guess: string[], reference: string[]): number {
+  const { length } = commonSubsequence(reference, guess);
+  return length && ((1 + 1.2 ** 2) * length) / (guess.length + 1.2 ** 2 * reference.length);
+}
+
 /** A longest one. Which of several matters, since its words go into a set: ties drop a word of `b`. */
 function commonSubsequence(a: string[], b: string[]): string[] {
   let row: string[][] = Array.from({ length: b.length + 1 }, () => []);

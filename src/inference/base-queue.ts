@@ -7,6 +7,8 @@ import {
   type InferenceQueue,
   PRIORITIES,
   type Priority,
+  type Summaries,
+  type SummaryJob,
   type TitleJob,
   type Titles,
 } from './queue.ts';
@@ -48,6 +50,14 @@ export abstract class BaseQueue implements InferenceQueue {
     return (await this.#submit({ type: 'titles', jobs: [job] }, priority, tenant, left))[0] as Titles;
   }
 
+  async summaries(
+    { tenant, ...job }: SummaryJob,
+    priority: Priority,
+    left?: AbortSignal,
+  ): Promise<Summaries> {
+    return (await this.#submit({ type: 'summaries', job }, priority, tenant, left))[0] as Summaries;
+  }
+
   async embed(texts: string[], priority: Priority): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
     for (let i = 0; i < texts.length; i += EMBED_SLICE) {
@@ -69,7 +79,7 @@ export abstract class BaseQueue implements InferenceQueue {
         throw error;
       });
     }
-    const line = `${priority} ${work.type} ${tenant ?? ''}`;
+    const line = `${priority} ${work.type === 'embed'} ${tenant ?? ''}`;
     if (this.open[priority] >= MAX_OPEN || (tenant && this.#turns.of(line) >= MAX_OPEN_A_TENANT))
       throw new BusyError('Too many posts are waiting; try again in a few minutes.');
 

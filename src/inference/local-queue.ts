@@ -93,7 +93,7 @@ export class LocalQueue extends BaseQueue {
     await worker.started;
     const timer = setTimeout(() => worker.stop(), this.timeoutMs);
     try {
-      return await worker.run(work);
+      return await worker.run(work, () => timer.refresh());
     } catch (error) {
       await nextTurn();
       if (this.#worker === worker || this.#closed) throw error;

@@ -1,16 +1,21 @@
 import { type Embedder, loadEmbedder } from '../model/embedder.ts';
 import type { Cache } from '../model/hub.ts';
-import { loadModel, type Model, type ModelOptions } from '../titles/model.ts';
-import { suggestTitles, type TitleOptions } from '../titles/suggest.ts';
-import type { TitleJob, Titles } from './queue.ts';
+import { InputError, orInputError } from '../post/content.ts';
+import { SUMMARY_DECODING } from '../summary/limits.ts';
+import type { Summarizer } from '../summary/summarizer.ts';
+import { loadModel, type Model } from '../titles/model.ts';
+import { suggestTitles } from '../titles/suggest.ts';
+import type { InferenceSettings } from './protocol.ts';
+import type { Summaries, SummaryJob, TitleJob, Titles } from './queue.ts';
 
 /** The models in this process, each loaded when it is first needed. */
 export class Models {
   #titleModel: Promise<Model> | undefined;
   #embedder: Promise<Embedder> | undefined;
+  #summarizer: Promise<Summarizer> | undefined;
 
   constructor(
-    private readonly settings: ModelOptions & TitleOptions,
+    private readonly settings: InferenceSettings,
     private readonly cache: Cache,
   ) {}
 
@@ -30,6 +35,19 @@ export class Models {
       titles: titles.map(({ text }) => ({ text })),
       declined,
     }));
+  }
+
+  async summaries({ from, count, ...sources }: SummaryJob): Promise<Summaries> {
+    this.#summarizer ??= import('../summary/summarizer.ts').then(({ Summarizer }) =>
+      Summarizer.open({ ...this.settings, model: this.settings.summaryModel }, this.cache),
+    );
+    const summarizer = await this.#summarizer;
+    const methods = orInputError(() => summarizer.methods(sources));
+    if (methods instanceof InputError) return { summaries: [], total: 0, declined: methods.message };
+    const summaries: Summaries['summaries'] = [];
+    for (const method of methods.slice(from, from + count))
+      summaries.push(await summarizer.summarize(method, SUMMARY_DECODING));
+    return { summaries, total: methods.length };
   }
 
   async embed(texts: string[]): Promise<Float32Array[]> {

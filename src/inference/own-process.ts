@@ -9,6 +9,7 @@ export function inOwnProcess(models: Models): InferenceQueue {
     embedder: EMBEDDER,
     ready: true,
     titles: async (job) => (await models.titles([job]))[0]!,
+    summaries: (job) => models.summaries(job),
     // The runtime never yields by itself, and downloads must go on meanwhile.
     embed: (texts) => nextTurn().then(() => models.embed(texts)),
     close: async () => {},

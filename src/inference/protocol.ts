@@ -2,14 +2,19 @@
 import type { Progress } from '../model/hub.ts';
 import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
-import type { TitleJob, Titles } from './queue.ts';
+import type { Summaries, SummaryJob, TitleJob, Titles } from './queue.ts';
 
-export type WorkerSettings = ModelOptions & TitleOptions & { cacheFolder: string };
+export type InferenceSettings = ModelOptions & TitleOptions & { summaryModel: string };
+export type WorkerSettings = InferenceSettings & { cacheFolder: string };
 
-export type Work = { type: 'titles'; jobs: TitleJob[] } | { type: 'embed'; texts: string[] };
+export type Work =
+  | { type: 'titles'; jobs: TitleJob[] }
+  | { type: 'summaries'; job: SummaryJob }
+  | { type: 'embed'; texts: string[] };
 
 export interface Results {
   titles: Titles[];
+  summaries: Summaries[];
   embed: Float32Array[];
 }
 

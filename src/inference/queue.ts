@@ -1,4 +1,6 @@
 import { type Content, InputError, type PostKind } from '../post/content.ts';
+import type { Summary } from '../post/post.ts';
+import type { Sources } from '../summary/find-methods.ts';
 
 /** Who is waiting: a person who asked, the author of a new post, or nobody. Earlier ones go first. */
 export const PRIORITIES = ['asked', 'unasked', 'background'] as const;
@@ -22,6 +24,21 @@ export interface Titles {
   declined?: string | undefined;
 }
 
+export interface SummaryJob extends Sources {
+  /** Which of the methods. */
+  from: number;
+  count: number;
+  tenant?: string | undefined;
+}
+
+export interface Summaries {
+  summaries: Summary[];
+  /** How many methods the code has. */
+  total: number;
+  /** Why there are none, in a sentence for whoever asked. */
+  declined?: string | undefined;
+}
+
 /** The queue holds as many jobs as it may. */
 export class BusyError extends Error {
   override name = 'BusyError';
@@ -40,6 +57,7 @@ export class SetAsideError extends InputError {
 export interface InferenceQueue {
   /** A job whose caller has `left` by its turn is dropped. */
   titles(job: TitleJob, priority: Priority, left?: AbortSignal): Promise<Titles>;
+  summaries(job: SummaryJob, priority: Priority, left?: AbortSignal): Promise<Summaries>;
   /** A unit vector for each text. */
   embed(texts: string[], priority: Priority): Promise<Float32Array[]>;
   /** Vectors of different embedders cannot be compared. */

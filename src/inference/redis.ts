@@ -1,7 +1,7 @@
 /** What `serve` and its workers agree on in Redis. */
 import { Redis } from 'ioredis';
 import type { Result } from './protocol.ts';
-import type { Titles } from './queue.ts';
+import type { Summaries, Titles } from './queue.ts';
 
 export const PREFIX = 'titlesmith';
 /** The embedder of the running `serve`. */
@@ -19,7 +19,7 @@ export const readyKey = (embedder: string) => `${PREFIX}:ready:${queueName(embed
 export interface Outcome {
   id: string;
   /** A vector is in base64. */
-  result?: (Titles | string)[];
+  result?: (Titles | Summaries | string)[];
   error?: { name: string; message: string };
 }
 

@@ -12,8 +12,8 @@ export interface Worker {
   readonly started: Promise<WorkerInfo>;
   /** Settles when the worker is gone, for whatever reason. */
   readonly ended: Promise<void>;
-  /** One at a time, and only once started. */
-  run<W extends Work>(work: W): Promise<Results[W['type']]>;
+  /** One at a time, and only once started. `onAlive` is called while it downloads a model for the work. */
+  run<W extends Work>(work: W, onAlive?: () => void): Promise<Results[W['type']]>;
   stop(): void;
 }
 
@@ -23,6 +23,7 @@ export class WorkerProcess implements Worker {
   readonly ended: Promise<void>;
   readonly #child: ChildProcess;
   #pending: { resolve(result: unknown): void; reject(error: Error): void } | undefined;
+  #onAlive: (() => void) | undefined;
 
   constructor(settings: WorkerSettings, onProgress?: (progress: Progress) => void) {
     this.#child = fork(fileURLToPath(new URL('./worker.js', import.meta.url)), [JSON.stringify(settings)], {
@@ -33,9 +34,10 @@ export class WorkerProcess implements Worker {
       stdio: ['ignore', process.stderr, process.stderr, 'ipc'],
     });
     const stalled = setTimeout(() => this.stop(), START_STALL_MS);
+    this.#onAlive = () => stalled.refresh();
     this.#child.on('message', (message: WorkerMessage) => {
       if (message.type === 'progress') {
-        stalled.refresh();
+        this.#onAlive?.();
         onProgress?.(message.progress);
       } else if (message.type === 'done') this.#pending?.resolve(message.result);
       else this.#pending?.reject(new Error(message.message));
@@ -56,7 +58,8 @@ export class WorkerProcess implements Worker {
     return this.#child.pid;
   }
 
-  run<W extends Work>(work: W): Promise<Results[W['type']]> {
+  run<W extends Work>(work: W, onAlive?: () => void): Promise<Results[W['type']]> {
+    this.#onAlive = onAlive;
     const answer = this.#answer<Results[W['type']]>();
     this.#child.send(work);
     return answer;

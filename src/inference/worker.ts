@@ -14,6 +14,11 @@ async function answer(task: Promise<WorkerInfo | Result>): Promise<void> {
   }
 }
 
+async function perform(models: Models, work: Work): Promise<Result> {
+  if (work.type === 'summaries') return [await models.summaries(work.job)];
+  return work.type === 'embed' ? models.embed(work.texts) : models.titles(work.jobs);
+}
+
 async function start(settings: WorkerSettings): Promise<WorkerInfo> {
   const cache: Cache = {
     folder: settings.cacheFolder,
@@ -22,9 +27,7 @@ async function start(settings: WorkerSettings): Promise<WorkerInfo> {
   const models = new Models(settings, cache);
   const model = await models.titleModel();
   await models.embedder();
-  const perform = (work: Work) =>
-    work.type === 'embed' ? models.embed(work.texts) : models.titles(work.jobs);
-  process.on('message', (work: Work) => answer(perform(work)));
+  process.on('message', (work: Work) => answer(perform(models, work)));
   return { device: model.device, batch: batchSize(model.device, settings.samples) };
 }
 

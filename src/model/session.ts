@@ -19,13 +19,13 @@ interface SessionUse {
 const FATAL = 4;
 
 export function openSession(
-  path: string,
+  graph: string | Uint8Array,
   { device, threads }: Runtime,
   { runsInBursts = false, keepsScratch = runsInBursts, deviceOutputs = [] }: SessionUse = {},
 ): Promise<InferenceSession> {
   // Failures reach us as exceptions; the runtime would also print each device that `auto` does not find.
   env.logLevel = 'fatal';
-  return InferenceSession.create(path, {
+  return InferenceSession.create(graph as string, {
     executionProviders: [device],
     intraOpNumThreads: threads,
     graphOptimizationLevel: 'extended',

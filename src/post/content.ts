@@ -21,6 +21,16 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** Returns an InputError instead of throwing it. */
+export function orInputError<Value>(make: () => Value): Value | InputError {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
 export function isEmpty(content: Content): boolean {
   return !/[\p{L}\p{N}]/u.test(content.prose) && content.code.length === 0;
 }

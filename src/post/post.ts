@@ -22,8 +22,8 @@ export interface Post {
   tenant?: string | undefined;
   /** When it was written, if it may reach the bot much later. */
   sentAt?: number | undefined;
-  /** Set if its author asked for only one of the two. */
-  wants?: 'titles' | 'links' | undefined;
+  /** Set if its author asked for one thing alone. */
+  wants?: 'titles' | 'links' | 'summaries' | undefined;
   /** Set if it cannot be answered: this sentence is then the whole reply. */
   notice?: string | undefined;
   /** It asks for a deed, which the platform's outlet performs. */
@@ -74,6 +74,14 @@ export interface Link {
   similarity: number;
 }
 
+export interface Summary {
+  /** The method's, after that of its class. */
+  name: string;
+  /** In the file or code block that holds it. */
+  line: number;
+  summary: string;
+}
+
 /** All its text is plain text, which an adapter must escape. */
 export interface Reply {
   /** Best first. */
@@ -83,6 +91,9 @@ export interface Reply {
   /** The post's own title will do, so the links matter more. */
   isTitleFine?: boolean;
   links: Link[];
-  /** A sentence that says why there are no titles. */
+  summaries?: Summary[];
+  /** How many more methods there are than summaries. */
+  omitted?: number;
+  /** A sentence that says what is missing, and why. */
   notice?: string;
 }

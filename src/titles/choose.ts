@@ -58,7 +58,7 @@ export function chooseTitles(
 }
 
 /** Samples that differ only in letter case, spacing or the last mark are one title, in its commonest spelling. */
-function mergeSpellings(samples: DecodedSample[]): DecodedSample[] {
+export function mergeSpellings(samples: DecodedSample[]): DecodedSample[] {
   const merged = new Map<string, DecodedSample>();
   for (const sample of samples.toSorted((a, b) => b.count - a.count)) {
     const text = tidy(sample.text);

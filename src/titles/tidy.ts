@@ -22,7 +22,7 @@ export function isFlawed(title: string): boolean {
   return title.length > MAX_LENGTH || stutters(title) || breaksOff(title) || !isBalanced(title);
 }
 
-function breaksOff(title: string): boolean {
+export function breaksOff(title: string): boolean {
   return LEADS_ON.test(title) || (LAST_PREPOSITION.test(title) && !MAY_END_SO.test(title));
 }
 
@@ -52,7 +52,7 @@ export function repeatsWord(title: string): boolean {
   return new Set(singulars).size < singulars.length;
 }
 
-function isBalanced(title: string): boolean {
+export function isBalanced(title: string): boolean {
   const open: string[] = [];
   for (const character of title) {
     if (character in CLOSERS) open.push(CLOSERS[character]!);

@@ -5,8 +5,10 @@ import { type ConfigJson, readConfig } from '../model/config.ts';
 import { exportModel } from '../model/export.ts';
 import { type Cache, modelFolder } from '../model/hub.ts';
 import { ADAPTER_WEIGHTS, findModel, type ModelSource, readJson } from '../model/source.ts';
+import { Tokenizer } from '../model/tokenizer.ts';
+import { missingPieces, type NewPiece, withPieces } from '../model/vocabulary.ts';
 import { fingerprint } from './fingerprint.ts';
-import type { RunScript } from './python.ts';
+import type { Trainer } from './job.ts';
 
 /** How CodeT5 is published. */
 const OLD_LAYOUT = ['config.json', 'vocab.json', 'merges.txt', 'pytorch_model.bin'];
@@ -18,7 +20,7 @@ export interface Base {
 }
 
 /** What training starts from, in the layout that the engine reads. */
-export async function findBase(name: string, cache: Cache, runScript: RunScript): Promise<Base> {
+export async function findBase(name: string, { cache, runScript }: Trainer): Promise<Base> {
   try {
     return { source: await findModel(name, cache), converted: false };
   } catch (error) {
@@ -31,6 +33,13 @@ export async function findBase(name: string, cache: Cache, runScript: RunScript)
     await createAtomically(folder, (draft) => runScript('convert.py', old, draft));
     return { source: await findModel(folder, cache), converted: true };
   }
+}
+
+/** The pieces that the base's vocabulary gets, and a tokenizer that has them. */
+export function vocabularyOf({ source }: Base): { pieces: NewPiece[]; tokenizer: Tokenizer } {
+  const { tokenizerJson, adapter, config } = source;
+  const pieces = adapter?.pieces ?? missingPieces(tokenizerJson);
+  return { pieces, tokenizer: new Tokenizer(withPieces(tokenizerJson, pieces), config.endToken) };
 }
 
 /** Full fine-tuning starts from one set of weights. */

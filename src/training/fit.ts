@@ -1,16 +1,13 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { copyFile, cp, mkdir, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { copyFile, cp, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { writeModelFiles } from '../model/export.ts';
-import type { Cache } from '../model/hub.ts';
 import { Safetensors } from '../model/safetensors.ts';
 import { ADAPTER_JSON, ADAPTER_WEIGHTS, type AdapterJson, BASE_WEIGHTS, readJson } from '../model/source.ts';
 import { type NewPiece, withPieces } from '../model/vocabulary.ts';
 import type { Base } from './base.ts';
 import type { Example } from './examples.ts';
-import { fingerprint } from './fingerprint.ts';
-import type { RunScript } from './python.ts';
+import { runJob, type Trainer } from './job.ts';
 import type { Recipe } from './recipe.ts';
 
 export interface Job {
@@ -33,7 +30,7 @@ export interface Fitted {
 }
 
 /** Runs or resumes the job, and writes the model into the folder `out`. */
-export async function fit(job: Job, out: string, cache: Cache, runScript: RunScript): Promise<Fitted> {
+export async function fit(job: Job, out: string, trainer: Trainer): Promise<Fitted> {
   const { recipe, pieces, examples, heldOut } = job;
   const { adapter, baseFolder } = job.base.source;
   const start = adapter ? resolve(adapter.folder, ADAPTER_WEIGHTS) : null;
@@ -51,21 +48,15 @@ export async function fit(job: Job, out: string, cache: Cache, runScript: RunScr
     seed,
   };
   const plain = ({ input, labels }: Example) => ({ input: [...input], labels: [...labels] });
-  function* lines() {
-    yield `${JSON.stringify({ ...settings, pieces, heldOut: heldOut.map(plain) })}\n`;
-    for (const example of examples) yield `${JSON.stringify(plain(example))}\n`;
+  function* rows() {
+    yield { ...settings, pieces, heldOut: heldOut.map(plain) };
+    for (const example of examples) yield plain(example);
   }
-  // The same command makes the same job, and so finds its checkpoint.
-  const work = join(cache.folder, 'training', fingerprint(lines()));
-  await mkdir(work, { recursive: true });
-  await pipeline(lines(), createWriteStream(join(work, 'job.jsonl')));
-  await runScript('fit.py', work);
-
-  await copyFile(join(work, 'weights.safetensors'), join(out, full ? BASE_WEIGHTS : ADAPTER_WEIGHTS));
-  await (full ? describeWhole : describeAdapter)(job, out);
-  const fitted = await readJson<Fitted>(work, 'result.json');
-  await rm(work, { recursive: true });
-  return fitted;
+  return runJob(trainer, 'fit.py', rows, async (work) => {
+    await copyFile(join(work, 'weights.safetensors'), join(out, full ? BASE_WEIGHTS : ADAPTER_WEIGHTS));
+    await (full ? describeWhole : describeAdapter)(job, out);
+    return readJson<Fitted>(work, 'result.json');
+  });
 }
 
 function rankOf(adapter: string): number {

@@ -1,6 +1,7 @@
 import type { Random } from '../decoding/random.ts';
 import { tally } from '../decoding/words.ts';
 import type { PostRow } from '../post/post-row.ts';
+import { shuffled } from './shuffle.ts';
 
 /** A topic with more of a file's rows than this counts as if it had only so many. */
 const TOPIC_SHARE = 0.015;
@@ -21,9 +22,5 @@ export function orderRows(rows: PostRow[], random: Random): PostRow[] {
     const score = Math.min(row.score ?? 0, MAX_SCORE);
     return (score < 0 ? 0.05 : 1 + 2 * score) * Math.min(1, (TOPIC_SHARE * rows.length) / next);
   }
-  // Sorting by exponential draws is weighted sampling without replacement.
-  return rows
-    .map((row) => ({ row, key: -Math.log(1 - random()) / weight(row) }))
-    .sort((a, b) => a.key - b.key)
-    .map(({ row }) => row);
+  return shuffled(rows, random, weight);
 }

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { InferenceQueue, TitleJob, Titles } from '../../src/inference/queue.ts';
+import type { InferenceQueue, Summaries, SummaryJob, TitleJob, Titles } from '../../src/inference/queue.ts';
 import { contentWords } from '../../src/post/words.ts';
 
 const WIDTH = 256;
@@ -26,6 +26,15 @@ export class FakeInference implements InferenceQueue {
     const words = contentWords([job.content.prose, ...job.content.code].join(' '));
     if (words.length === 0) return { titles: [], declined: 'Too little.' };
     return { titles: words.slice(0, job.count).map((word) => ({ text: `About ${word}` })) };
+  }
+
+  /** Takes each name before a bracket and a brace for a method. */
+  async summaries({ code, from, count }: SummaryJob): Promise<Summaries> {
+    const names = [...new Set(code.join('\n').match(/\w+(?=\([^()]*\) \{)/g))];
+    const summaries = names
+      .slice(from, from + count)
+      .map((name) => ({ name, line: 1, summary: `Does ${name}.` }));
+    return { summaries, total: names.length, ...(names.length === 0 && { declined: 'Java only.' }) };
   }
 
   async embed(texts: string[]): Promise<Float32Array[]> {

@@ -1,0 +1,1 @@
+export const example = (line: string) => `\nExample:\n  titlesmith ${line}`;
