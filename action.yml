@@ -5,9 +5,6 @@ branding:
   color: blue
 
 inputs:
-  token:
-    description: The workflow's own token
-    default: ${{ github.token }}
   model:
     description: best, or fast, which is a third of the size
     default: best
@@ -47,7 +44,7 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       env:
-        GITHUB_TOKEN: ${{ inputs.token }}
+        GITHUB_TOKEN: ${{ github.token }}
         TITLESMITH_MODEL: ${{ inputs.model }}
         TITLESMITH_CACHE: ${{ runner.temp }}/titlesmith-models
         TITLESMITH_DATA: ${{ runner.temp }}/titlesmith-index
@@ -61,7 +58,7 @@ runs:
         path: ${{ runner.temp }}/titlesmith-index
         key: titlesmith-index-${{ github.run_id }}-${{ github.run_attempt }}
 
-    - if: ${{ steps.models.outputs.cache-hit != 'true' && contains(fromJSON('["schedule", "workflow_dispatch", "push"]'), github.event_name) }}
+    - if: ${{ !cancelled() && steps.models.outputs.cache-hit != 'true' && steps.run.outputs.has-models }}
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/titlesmith-models

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { between, listOf } from '../src/cli/flag-values.ts';
 import { cacheFolder } from '../src/cli/folders.ts';
+import { modelSettingsFromEnv } from '../src/cli/model-options.ts';
 import { words } from '../src/decoding/words.ts';
 import { type Answer, scoreTitles } from '../src/eval/title-scores.ts';
 import { WorkerProcess } from '../src/inference/worker-process.ts';
@@ -20,7 +21,7 @@ const { posts, settings } = await setUp<{ seeds: number[] }>(
     [0, 1, 2],
   ),
 );
-const worker = new WorkerProcess({ ...settings, cacheFolder: cacheFolder() });
+const worker = new WorkerProcess({ ...modelSettingsFromEnv(), ...settings, cacheFolder: cacheFolder() });
 await worker.started;
 
 /** In MB. Linux only. */

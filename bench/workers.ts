@@ -2,6 +2,7 @@
 import { ok } from 'node:assert';
 import { tmpdir } from 'node:os';
 import { cacheFolder } from '../src/cli/folders.ts';
+import { modelSettingsFromEnv } from '../src/cli/model-options.ts';
 import type { BaseQueue } from '../src/inference/base-queue.ts';
 import { LocalQueue } from '../src/inference/local-queue.ts';
 import { RedisQueue } from '../src/inference/redis-queue.ts';
@@ -48,7 +49,7 @@ async function secondsAdded(): Promise<number> {
 }
 
 const local = new LocalQueue(
-  () => new WorkerProcess({ ...settings, threads: 1, cacheFolder: cacheFolder() }),
+  () => new WorkerProcess({ ...modelSettingsFromEnv(), ...settings, threads: 1, cacheFolder: cacheFolder() }),
 );
 try {
   await local.started;

@@ -18,8 +18,10 @@ WORKDIR /app
 COPY package.json package-lock.json tsconfig.json ./
 COPY src src
 COPY adapters adapters
+COPY web web
+COPY examples examples
 COPY models models
-RUN npm ci --ignore-scripts && npx tsc && npm prune --omit=dev --ignore-scripts \
+RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts \
   && node node_modules/onnxruntime-node/script/install.js && npm cache clean --force \
   && install -d -o 1000 -g 1000 -m 700 /data /key /cache
 

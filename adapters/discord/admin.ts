@@ -1,7 +1,7 @@
 import { type ChatInputCommandInteraction, PermissionFlagsBits, type RepliableInteraction } from 'discord.js';
 import { messageOf } from '../../src/bot/log.ts';
 import type { Mode } from '../../src/bot/policy.ts';
-import { type Context, storeId } from './context.ts';
+import type { Context } from './context.ts';
 import { buttonRow, confirmSearchButton } from './controls.ts';
 import { escapeText } from './render.ts';
 import { changeSettings, isSearchUndecided, type ServerSettings, settingsOf } from './server-settings.ts';
@@ -9,13 +9,13 @@ import { describeServer, NO_INTENT } from './status.ts';
 import type { Sync } from './sync.ts';
 import { defer, tell } from './tell.ts';
 
-const NOT_ADMIN = 'Only someone who may manage this server can do that.';
+export const NOT_ADMIN = 'Only someone who may manage this server can do that.';
 const OFFER =
   'I can also link to Stack Overflow. I would send it the first title that I suggest for a post, from any channel here, and never the post or its code.';
 const MAX_LINKED = 10;
 
 /** Checked here too, since a server can open any command to anyone. */
-const isAdmin = (interaction: RepliableInteraction): interaction is RepliableInteraction<'cached'> =>
+export const isAdmin = (interaction: RepliableInteraction): interaction is RepliableInteraction<'cached'> =>
   interaction.inCachedGuild() && interaction.memberPermissions.has(PermissionFlagsBits.ManageGuild);
 
 export async function administer(
@@ -88,24 +88,4 @@ export function switchSearchOn(context: Context, interaction: RepliableInteracti
   if (!isAdmin(interaction)) return tell(interaction, NOT_ADMIN);
   changeSettings(context, interaction.guildId, { stackOverflow: true });
   return tell(interaction, 'Stack Overflow search is on. `/titlesmith stackoverflow` switches it off.');
-}
-
-/** Anyone can be forgotten everywhere; an admin can have another person forgotten in their own server. */
-export async function forget({ bot }: Context, interaction: ChatInputCommandInteraction): Promise<void> {
-  const { options, user, guildId } = interaction;
-  const person = options.getUser('member') ?? user;
-  const isOther = person.id !== user.id;
-  if (isOther && !isAdmin(interaction)) return tell(interaction, NOT_ADMIN);
-  const tenant = isOther ? storeId(guildId!) : undefined;
-  const whose = isOther ? 'their' : 'your';
-  await defer(interaction);
-  if (options.getBoolean('undo')) {
-    bot.places.readmit(storeId(person.id), tenant);
-    return tell(interaction, `I will take in ${whose} new posts again.`);
-  }
-  const count = await bot.places.exclude(storeId(person.id), tenant);
-  return tell(
-    interaction,
-    `I have deleted ${count} of ${whose} posts, which is all that I held, and will keep new ones out.`,
-  );
 }

@@ -1,9 +1,10 @@
 import type { Interaction } from 'discord.js';
 import { messageOf } from '../../src/bot/log.ts';
 import { NOTICES } from '../../src/bot/manners.ts';
-import { administer, forget, offerSearch, switchSearchOn } from './admin.ts';
+import { administer, offerSearch, switchSearchOn } from './admin.ts';
 import { ASKINGS, type Asking, askByMenu, askByModal, askBySlash } from './asking.ts';
 import { type Context, isAllowed, PLATFORM } from './context.ts';
+import { forget } from './forget.ts';
 import { applyTitle, dismiss, showMoreTitles } from './presses.ts';
 import type { Sync } from './sync.ts';
 import { tell } from './tell.ts';

@@ -1,6 +1,6 @@
 import { type GatewayMessageCreateDispatchData as Message, MessageType } from 'discord.js';
 import { type Context, isAllowed } from './context.ts';
-import { mentions, saysLittle, type Text, textOf, toRequest } from './requests.ts';
+import { callsBot, saysLittle, type Text, textOf, toRequest } from './requests.ts';
 import { isIndexed } from './server-settings.ts';
 import {
   fetchStarter,
@@ -16,20 +16,6 @@ export const NEEDS_INTENT =
 
 const NOT_THE_ROLE =
   'That mentions my role, which does not let me read the message. Please mention me, the app of the same name.';
-
-/** Discord's autocomplete offers the bot's own role beside the bot. */
-function callsBot(
-  { client, readsContent }: Context,
-  { content, guild_id = '', mention_roles = [] }: Message,
-): boolean {
-  const user = client.user!;
-  const role =
-    mention_roles.length > 0 ? client.guilds.cache.get(guild_id)?.roles.botRoleFor(user) : undefined;
-  return (
-    mentions(content, user.id) ||
-    (!!role && mention_roles.includes(role.id) && (!readsContent || mentions(content, role.id)))
-  );
-}
 
 /** Cheap enough for every message of a server. */
 export function concernsBot(context: Context, message: Message): boolean {

@@ -1,8 +1,8 @@
 import { readPost } from '../../src/bot/read-post.ts';
-import { InputError, isPointer } from '../../src/post/content.ts';
+import { InputError, isPointer, orInputError } from '../../src/post/content.ts';
 import type { Post } from '../../src/post/post.ts';
 import { type Attachment, NOT_DOWNLOADED, readAttachments } from './attachments.ts';
-import { PLATFORM, storeId } from './context.ts';
+import { type Context, PLATFORM, storeId } from './context.ts';
 
 /** Code blocks, inline code, a quote of all that follows, and quoted lines. */
 const NOT_SPOKEN = /```.*?```|``.+?``|`[^`]+`|^ *>>> .*|^ *> [^\n]*/gms;
@@ -31,6 +31,24 @@ export function mentions(content: string, id: string): boolean {
   return new RegExp(`(?<!\\\\)<@[!&]?${id}>`).test(content.replace(NOT_SPOKEN, ' '));
 }
 
+/** Discord's autocomplete offers the bot's own role beside the bot. */
+export function callsBot(
+  { client, readsContent }: Context,
+  {
+    content,
+    guild_id = '',
+    mention_roles = [],
+  }: { content: string; guild_id?: string; mention_roles?: string[] | undefined },
+): boolean {
+  const user = client.user!;
+  const role =
+    mention_roles.length > 0 ? client.guilds.cache.get(guild_id)?.roles.botRoleFor(user) : undefined;
+  return (
+    mentions(content, user.id) ||
+    (!!role && mention_roles.includes(role.id) && (!readsContent || mentions(content, role.id)))
+  );
+}
+
 /** An attachment that cannot be read is only worth a notice if there is nothing else to go by. */
 export async function textOf(message: Written): Promise<Text> {
   const parts = [message, ...(message.message_snapshots ?? []).map((forwarded) => forwarded.message)];
@@ -43,12 +61,8 @@ export async function textOf(message: Written): Promise<Text> {
 }
 
 export function saysLittle(text: Text): boolean {
-  try {
-    return isPointer(readPost({ ...text, markup: 'discord' }));
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  const content = orInputError(() => readPost({ ...text, markup: 'discord' }));
+  return !(content instanceof InputError) && isPointer(content);
 }
 
 export function toRequest({ id, userId, channelId, guildId, isBorrowed }: Origin, text: Text): Post {

@@ -2,7 +2,7 @@ import { type APIMessage, type APIThreadChannel, ChannelType, RESTJSONErrorCodes
 import type { ListedPost } from '../../src/bot/bot.ts';
 import { NOT_DOWNLOADED } from './attachments.ts';
 import { type Context, ignoring, PLATFORM, placeOf, storeId } from './context.ts';
-import { mentions, textOf, toRequest } from './requests.ts';
+import { callsBot, textOf, toRequest } from './requests.ts';
 import { isIndexed } from './server-settings.ts';
 
 const { UnknownChannel, UnknownMessage } = RESTJSONErrorCodes;
@@ -88,7 +88,7 @@ export async function toListedPost(
     // Elsewhere, the message that a thread hangs from may have a reply of its own.
     id: isForum(context, parentId) ? id : `thread ${id}`,
     ...(notice === NOT_DOWNLOADED && { isPartial: true }),
-    asked: mentions(body, context.client.user!.id),
+    asked: callsBot(context, { content: body, guild_id: guildId, mention_roles: starter?.mention_roles }),
     title: thread.name,
     listing: {
       place: placeOf(guildId, parentId),

@@ -72,12 +72,13 @@ async function answer(bot: Bot, run: Run, log: Log): Promise<void> {
   if (change.type !== 'new' && !replyId)
     return applyChange(bot, { ...change, reason: change.reason ?? 'it has no comment to update' }, log);
 
-  if (!post.isCommand)
+  const needsLinks = !post.isCommand && (post.wants ?? 'links') === 'links';
+  if (needsLinks)
     await catchUp(bot, run).catch((error) =>
       log.warn({ error: messageOf(error) }, 'Went without the latest issues'),
     );
   bot.receive(post, replyId);
-  await bot.library.embedMissing();
+  if (needsLinks) await bot.library.embedMissing();
   bot.connect(PLATFORM, outlet);
   if (!(await bot.settled(post))) throw new Error('Could not reply; the log above says why.');
 }

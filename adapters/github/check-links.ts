@@ -1,9 +1,9 @@
 import type { Bot } from '../../src/bot/bot.ts';
 import type { Link, Post } from '../../src/post/post.ts';
+import { topicAt } from '../../src/post/topic-path.ts';
 import { type Client, noneIfGone, noneIfRefused } from './client.ts';
 import { repoParameters, storeId } from './posts.ts';
 
-const TOPIC_PATH = /^\/([\w.-]+\/[\w.-]+)\/(issues|discussions)\/(\d+)$/;
 const DISCUSSION = `query Discussion($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { discussion(number: $number) { title url } }
 }`;
@@ -24,7 +24,7 @@ export async function checkLinks(
   for (const link of links) {
     if (checked.length === count) break;
     const url = new URL(link.url);
-    const [, name, kind, number] = (url.host === new URL(own).host && TOPIC_PATH.exec(url.pathname)) || [];
+    const { repo: name, kind, number } = (url.host === new URL(own).host && topicAt(url)) || {};
     if (!name) {
       checked.push(link);
       continue;

@@ -70,11 +70,13 @@ function optionsFor(credentials: Credentials, installation: string | undefined) 
   return { ...common, authStrategy: createAppAuth, auth };
 }
 
+/** GraphQL answers 200, with the cause in its body. */
+const statusOf = ({ status, errors }: Failure) => status ?? GRAPHQL_STATUSES[errors?.[0]?.type ?? ''] ?? 0;
+
 /** The error as the bot knows it: one to wait out, one to give up on, or one to try again. */
 export function classify(error: Failure): Error {
   const { message } = error;
-  // GraphQL answers 200, with the cause in its body.
-  const status = error.status ?? GRAPHQL_STATUSES[error.errors?.[0]?.type ?? ''] ?? 0;
+  const status = statusOf(error);
   const headers = error.response?.headers ?? error.headers ?? {};
   if (/submitted too quickly/i.test(message)) return new RateLimitedError(DEFAULT_PAUSE_MS);
   if (status === 403 || status === 429) {
@@ -88,7 +90,7 @@ export function classify(error: Failure): Error {
 
 /** For `catch`: undefined for what does not exist, or not for this client. */
 export function noneIfGone(error: Failure): undefined {
-  if (/^GitHub answered 4(?:04|10)/.test(classify(error).message)) return undefined;
+  if ([404, 410].includes(statusOf(error))) return undefined;
   throw error;
 }
 

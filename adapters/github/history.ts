@@ -1,5 +1,5 @@
 import { InputError } from '../../src/post/content.ts';
-import { type Failure, patientClient, type TokenCredentials } from './client.ts';
+import { type Client, type Failure, patientClient, type TokenCredentials } from './client.ts';
 import { repoParameters } from './posts.ts';
 
 export interface IssueRow {
@@ -14,6 +14,12 @@ export interface IssueRow {
 
 export const isRepoName = (name: string) => /^\w[\w-]*\/[\w.-]+$/.test(name);
 
+/** Issues and pull requests, oldest first. */
+export function issuePages(client: Client, name: string) {
+  const query = { ...repoParameters(name), state: 'all', direction: 'asc', per_page: 100 } as const;
+  return client.paginate.iterator('GET /repos/{owner}/{repo}/issues', query);
+}
+
 /** Every issue that a person opened in `name`, oldest first. */
 export async function* issueHistory(
   name: string,
@@ -24,9 +30,8 @@ export async function* issueHistory(
   const octokit = patientClient(credentials, announceWait(hasToken, say));
   say(`Fetching the issues of ${name}`);
   let pages = 0;
-  const query = { ...repoParameters(name), state: 'all', direction: 'asc', per_page: 100 } as const;
   try {
-    for await (const { data } of octokit.paginate.iterator('GET /repos/{owner}/{repo}/issues', query)) {
+    for await (const { data } of issuePages(octokit, name)) {
       if (++pages % 10 === 0) say(`Fetching the issues of ${name}: at #${data[0]?.number}`);
       for (const { number, title, body, html_url: url, created_at: created, state, ...issue } of data) {
         if (issue.pull_request || issue.user?.type === 'Bot') continue;

@@ -7,8 +7,8 @@ import { type Client, type Credentials, classify, type Failure, noneIfGone, plai
 import { type FoundComment, type Thread, threadAt } from './comments.ts';
 import { policyFor } from './policy.ts';
 import { PLATFORM } from './posts.ts';
-import { markerFor, renderComment, titlesIn } from './render.ts';
-import { hasTriageRights, withPrefixOf } from './retitle.ts';
+import { markerFor, renderComment } from './render.ts';
+import { askedTitle } from './retitle.ts';
 
 export interface OutletOptions {
   credentials: Credentials;
@@ -50,19 +50,14 @@ export function githubOutlet(bot: Bot, { credentials, login, pauseMs }: OutletOp
   }
 
   async function retitle(
-    { address, title }: Post,
+    post: Post,
     client: Client,
     thread: Thread,
     writes: PQueue,
   ): Promise<string | undefined> {
-    if (!address.author && !(await hasTriageRights(client, address)))
-      return 'Only the author, and people with triage rights or more, can change the title.';
-    const lists = (await ownComments(thread)).map(({ body }) => titlesIn(body, address.login!));
-    const titles = lists.findLast(({ length }) => length > 0);
-    if (!titles) return 'I have suggested no titles here yet; comment /title to get some.';
-    const chosen = /^\d+$/.test(address.retitle!) && titles[Number(address.retitle) - 1];
-    if (!chosen) return `Give /retitle the number of a suggested title, from 1 to ${titles.length}.`;
-    await writes.add(() => thread.retitle(withPrefixOf(title, chosen)));
+    const asked = await askedTitle(post, client, () => ownComments(thread));
+    if ('notice' in asked) return asked.notice;
+    await writes.add(() => thread.retitle(asked.title));
     bot.metrics.applied.inc({ platform: PLATFORM });
     return undefined;
   }

@@ -2,7 +2,7 @@ import type { Policy } from '../../src/bot/policy.ts';
 import type { Post } from '../../src/post/post.ts';
 import { type Client, noneIfRefused } from './client.ts';
 import { fetchSettings } from './repo-settings.ts';
-import { hasTriageRights } from './retitle.ts';
+import { hasTriageRights } from './rights.ts';
 
 export async function policyFor(client: Client, { address, asked }: Post): Promise<Policy> {
   const { settings, problem } = await fetchSettings(client, `${address.owner}/${address.repo}`);

@@ -2,7 +2,8 @@ import type { Bot } from '../../src/bot/bot.ts';
 import { fetchTopic } from './check-links.ts';
 import type { Client } from './client.ts';
 import { discussionPage } from './discussions.ts';
-import { repoParameters, type Source, toPlace } from './posts.ts';
+import { issuePages } from './history.ts';
+import { type Source, toPlace } from './posts.ts';
 
 const EVERY_MS = 7 * 24 * 60 * 60_000;
 
@@ -25,8 +26,7 @@ export async function prune(
   if (last === undefined) return;
 
   const missing = new Set(bot.places.keys(placeId).filter((key) => /^\d+$/.test(key)));
-  const query = { ...repoParameters(name), state: 'all', direction: 'asc', per_page: 100 } as const;
-  for await (const { data } of client.paginate.iterator('GET /repos/{owner}/{repo}/issues', query)) {
+  for await (const { data } of issuePages(client, name)) {
     for (const { number } of data) missing.delete(String(number));
     if (!(await mayGoOn())) return;
   }

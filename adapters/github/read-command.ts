@@ -1,17 +1,18 @@
 import MarkdownIt from 'markdown-it';
-import { type Content, InputError, isPointer } from '../../src/post/content.ts';
+import { InputError, isPointer, orInputError } from '../../src/post/content.ts';
 import { readMarkdown } from '../../src/post/markdown.ts';
 import type { Post } from '../../src/post/post.ts';
 import { specificWords } from '../../src/post/words.ts';
 
 const SNIPPET_WORDS = 8;
-const SLASH = /^ {0,3}\/(title|similar|retitle|summari[sz]e)(?=\s|$)/i;
 const WANTS: Record<string, Post['wants']> = {
   title: 'titles',
   similar: 'links',
   summarize: 'summaries',
   summarise: 'summaries',
 };
+const ANY_SLASH = new RegExp(`/(retitle|${Object.keys(WANTS).join('|')})(?!\\w)`, 'i');
+const SLASH = new RegExp(`^ {0,3}${ANY_SLASH.source}(?=\\s|$)`, 'i');
 
 export interface Command {
   wants?: Post['wants'];
@@ -26,7 +27,7 @@ const markdown = new MarkdownIt({ html: true });
 /** A slash command at the start of a line, or else a mention. Neither counts in a quote, in code or in an HTML comment. */
 export function readCommand(body: string, botName: string): Command | undefined {
   const mention = new RegExp(String.raw`(?<![\w/@-])@${botName}(?:\[bot\])?(?![\w/-])`, 'gi');
-  if (!/\/(?:re)?title|\/similar|\/summari/i.test(body) && body.search(mention) < 0) return undefined;
+  if (!ANY_SLASH.test(body) && body.search(mention) < 0) return undefined;
   const lines = spokenLines(body);
   const [line, name] =
     lines
@@ -38,24 +39,21 @@ export function readCommand(body: string, botName: string): Command | undefined 
 
   const slash = new RegExp(`^\\s*/${name}\\b`, 'im');
   const rest = withoutQuotes(body).replace(mention, '').replace(slash, '');
-  const { prose, code } = readableMarkdown(rest);
+  const wants = WANTS[name ?? ''];
+  const content = orInputError(() => readMarkdown(rest));
+  // One that cannot be read counts as a snippet, and its answer says what is wrong with it.
+  const { prose, code } = content instanceof InputError ? { prose: '', code: [rest] } : content;
   // A remark beside the command, such as "someone may have reported this", is not what to search for.
   const argument = { prose: line?.replace(mention, '').replace(slash, '') ?? '', code: [] };
-  const isSnippet = code.length > 0 || !isPointer(argument) || specificWords(prose).length >= SNIPPET_WORDS;
+  const isSnippet =
+    code.length > 0 ||
+    (wants === 'summaries'
+      ? rest.includes('{')
+      : !isPointer(argument) || specificWords(prose).length >= SNIPPET_WORDS);
   return {
-    wants: WANTS[name ?? ''],
+    wants,
     ...(isSnippet && { snippet: rest }),
   };
-}
-
-/** One that cannot be read counts as a snippet, and its answer says what is wrong with it. */
-function readableMarkdown(text: string): Content {
-  try {
-    return readMarkdown(text);
-  } catch (error) {
-    if (error instanceof InputError) return { prose: '', code: [text] };
-    throw error;
-  }
 }
 
 function withoutQuotes(body: string): string {

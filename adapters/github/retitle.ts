@@ -1,5 +1,7 @@
 import type { Post } from '../../src/post/post.ts';
-import { type Client, noneIfRefused } from './client.ts';
+import type { Client } from './client.ts';
+import { titlesIn } from './render.ts';
+import { hasTriageRights } from './rights.ts';
 
 const MAX_TITLE = 256;
 /** "wallet:", "net/http:", "fix(ui):", "rpc, gui:" or "[Bug]", but not "TypeError:" or "Please help:". */
@@ -13,16 +15,19 @@ export function withPrefixOf(old: string, title: string): string {
   return `${prefix} ${title}`.slice(0, MAX_TITLE);
 }
 
-/** Or more. GitHub reports triage as the permission "read". */
-export async function hasTriageRights(client: Client, address: Post['address']): Promise<boolean> {
-  if (!address.login) return false;
-  const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
-  const found = await client
-    .request(route, { owner: address.owner!, repo: address.repo!, username: address.login! })
-    .catch(noneIfRefused);
-  if (!found) return false;
-  const { permission, role_name, user } = found.data;
-  return (
-    ['admin', 'write'].includes(permission) || role_name === 'triage' || user?.permissions?.triage === true
-  );
+/** The title that a /retitle asks for, or why it may not have one. */
+export async function askedTitle(
+  { address, title }: Post,
+  client: Client,
+  ownComments: () => Promise<{ body: string }[]>,
+): Promise<{ title: string } | { notice: string }> {
+  if (!address.author && !(await hasTriageRights(client, address)))
+    return { notice: 'Only the author, and people with triage rights or more, can change the title.' };
+  const lists = (await ownComments()).map(({ body }) => titlesIn(body, address.login!));
+  const titles = lists.findLast(({ length }) => length > 0);
+  if (!titles) return { notice: 'I have suggested no titles here yet; comment /title to get some.' };
+  const chosen = /^\d+$/.test(address.retitle!) && titles[Number(address.retitle) - 1];
+  if (!chosen)
+    return { notice: `Give /retitle the number of a suggested title, from 1 to ${titles.length}.` };
+  return { title: withPrefixOf(title, chosen) };
 }

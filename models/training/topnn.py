@@ -1,11 +1,13 @@
 """ToPNN (CoSTop, section 4), behind `titlesmith costop topnn`, which prepares the job: topnn.py WORK_FOLDER."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from batches import Batch, has_bfloat, pad
 from run import run_job
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 # As in src/summary/topnn/vocabulary.ts.
@@ -92,6 +94,21 @@ class ToPNN(nn.Module):
 
     def tensors(self) -> dict[str, Tensor]:
         return {name: weight.detach().to("cpu", torch.float16) for name, weight in self.named_parameters()}
+
+
+def load_topnn(folder: Path) -> ToPNN:
+    """A trained model, for the checks and timings that compare TypeScript with PyTorch."""
+    weights = load_file(folder / "topnn.safetensors")
+    shape = {
+        "width": len(weights["encoders.code.gru.weight_hh_l0"][0]),
+        "pointer": "switch.weight" in weights,
+        "topics": len(weights.get("encoders.topics.embed.weight", [])),
+        "codeWords": len(weights["encoders.code.embed.weight"]),
+        "summaryWords": len(weights["embed.weight"]),
+    }
+    model = ToPNN(shape)
+    model.load_state_dict(weights)
+    return model
 
 
 def losses(model: ToPNN, batch: Batch, device: str) -> Iterator[Tensor]:

@@ -1,33 +1,27 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { InferenceQueue, Titles } from '../inference/queue.ts';
-import { cleanText } from '../post/clean-text.ts';
-import { type PostKind, requireContent } from '../post/content.ts';
-import { codeBlock, readMarkdown } from '../post/markdown.ts';
-import type { Link, Listing, Post } from '../post/post.ts';
-import { citations } from '../similar/citations.ts';
-import { CUT_OFF, MAX_LINKS } from '../similar/search.ts';
+import type { InferenceQueue } from '../inference/queue.ts';
+import { codeBlock } from '../post/markdown.ts';
+import type { Listing, Post } from '../post/post.ts';
 import type { PostName } from '../store/ledger.ts';
 import type { Notes } from '../store/notes.ts';
 import type { PostText } from '../store/posts.ts';
 import type { Store } from '../store/store.ts';
+import { Desk } from './desk.ts';
 import { type Admission, Gate } from './gate.ts';
 import { Library, type Sharing } from './library.ts';
-import { type LinkSource, withOutsideLinks } from './link-source.ts';
+import type { LinkSource } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
 import { decide, type Means } from './manners.ts';
 import { Metrics } from './metrics.ts';
 import type { Outlet } from './outlet.ts';
 import { Places } from './places.ts';
-import { type Mode, TITLE_COUNT } from './policy.ts';
+import type { Mode } from './policy.ts';
 import { Replier } from './replier.ts';
-import { type Summarised, summarize } from './summaries.ts';
 import { TitleJudge } from './title-judge.ts';
 
 export { BusyError } from '../inference/queue.ts';
 
-/** For one caller, who has to wait for them all. */
-const MAX_SUMMARIES = 500;
 const SWEEP_MS = 60_000;
 const DAY_MS = 24 * 60 * 60_000;
 const SPARE_TITLES_KEPT_MS = 7 * DAY_MS;
@@ -45,21 +39,11 @@ export interface BotOptions extends Sharing, Admission {
   firstRetryMs?: number;
 }
 
-export interface SuggestionRequest {
-  /** Markdown or bare code. */
-  body: string;
-  kind: PostKind;
-  count?: number | undefined;
-  /** Without one, the public collections are searched. */
-  collection?: string | undefined;
-  /** Aborted when the caller stops waiting. */
-  left?: AbortSignal;
-}
-
 export type ListedPost = Post & { listing: Listing };
 
 /** What adapters talk to. When a method that takes an event returns, the event is safe in the store. */
 export class Bot {
+  readonly desk: Desk;
   readonly gate: Gate;
   readonly places: Places;
   readonly library: Library;
@@ -92,6 +76,7 @@ export class Bot {
     this.stopped = stopped;
     this.#store = store;
     this.#means = { inference, library, judge, linkSource, defaults: this.defaults, log, stopped };
+    this.desk = new Desk(this.#means);
     this.#replier = new Replier({
       ledger: store.ledger,
       // So that a post is searched against all those before it.
@@ -183,30 +168,6 @@ export class Bot {
   /** Resolves when the post's reply is settled; to false if the bot gave up on it. */
   settled(post: PostName): Promise<boolean> {
     return this.#run(post);
-  }
-
-  /** Answers a caller who is waiting, and stores nothing. Rejects with InputError or BusyError, or on a fault. */
-  async suggest(request: SuggestionRequest): Promise<Titles & { links: Link[] }> {
-    const { body, kind, count = TITLE_COUNT, collection, left } = request;
-    const { library } = this;
-    const content = requireContent(readMarkdown(body));
-    const collections = collection === undefined ? library.publicCollections() : [library.named(collection)];
-    const cited = citations(body, content.prose);
-    const search = { createdAt: Date.now(), cutOff: CUT_OFF.asked, count: MAX_LINKS };
-    const links = await library.links({ title: '', content, asked: true, collections, cited, ...search });
-    const answer = await this.#means.inference.titles({ content, kind, count }, 'asked', left);
-    if (collection !== undefined || !this.defaults.searchesOutside) return { ...answer, links };
-    const titles = answer.titles.map(({ text }) => text);
-    return { ...answer, links: await withOutsideLinks(links, titles, cited, this.#means) };
-  }
-
-  /** Like `suggest`, for the methods in a Java source. */
-  summarize(
-    source: { code: string; class?: string | null | undefined },
-    left?: AbortSignal,
-  ): Promise<Summarised> {
-    const request = { code: [cleanText(source.code)], class: cleanText(source.class ?? '') };
-    return summarize(this.#means.inference, request, MAX_SUMMARIES, left);
   }
 
   /** Starts on no more posts, and gives those in hand some time. New ones wait in the ledger. */

@@ -87,6 +87,10 @@ export class Library {
     return found !== undefined && (found.placeId !== null || this.publicCollections().includes(found.id));
   }
 
+  names(): string[] {
+    return this.#store.collections.all().map(({ name }) => name);
+  }
+
   named(name: string): number {
     return namedCollection(this.#store, name);
   }

@@ -5,16 +5,19 @@ import { citations } from '../similar/citations.ts';
 import { readableContent } from '../similar/post-text.ts';
 import { CUT_OFF, MAX_LINKS } from '../similar/search.ts';
 import type { Entry } from '../store/ledger.ts';
+import { javaIn } from './java-in-post.ts';
 import type { Library } from './library.ts';
 import { type LinkSource, withOutsideLinks } from './link-source.ts';
 import { type Log, messageOf } from './log.ts';
 import type { Outlet } from './outlet.ts';
 import { type Mode, type Policy, SUMMARY_COUNT, TITLE_COUNT } from './policy.ts';
 import { readPost } from './read-post.ts';
-import { javaIn, summarize } from './summaries.ts';
+import { summarize, withDistinctNames } from './summaries.ts';
 import type { TitleJudge } from './title-judge.ts';
 
 const HOUR_MS = 60 * 60_000;
+/** Discord takes none later. */
+const PRIVATE_REPLY_MS = HOUR_MS / 4;
 /** To take the place of links that turn out to be gone. */
 const SPARE_LINKS = 3;
 
@@ -66,7 +69,8 @@ export async function decide(entry: Entry, outlet: Outlet, means: Means): Promis
 
 /** After a long outage, nobody waits for a first reply any more. */
 function isStale({ post, replyId, receivedAt }: Entry): boolean {
-  return !replyId && Date.now() - (post.sentAt ?? receivedAt) > (post.asked ? HOUR_MS : 24 * HOUR_MS);
+  const patience = post.isReplyPrivate ? PRIVATE_REPLY_MS : post.asked ? HOUR_MS : 24 * HOUR_MS;
+  return !replyId && Date.now() - (post.sentAt ?? receivedAt) > patience;
 }
 
 const STALE = { reason: 'it has become stale' };
@@ -140,10 +144,8 @@ class Task {
 
   async #addSummaries(reply: Reply): Promise<undefined> {
     const request = { code: javaIn(this.#post), tenant: this.#post.tenant };
-    Object.assign(
-      reply,
-      await summarize(this.means.inference, request, this.policy.summaryCount ?? SUMMARY_COUNT),
-    );
+    const limit = this.policy.summaryCount ?? SUMMARY_COUNT;
+    Object.assign(reply, withDistinctNames(await summarize(this.means.inference, request, limit)));
   }
 
   async #links(content: Content, cutOff: number, hasWeakTitle = false): Promise<Link[]> {

@@ -1,8 +1,6 @@
 import type { InferenceQueue, SummaryJob } from '../inference/queue.ts';
 import { InputError } from '../post/content.ts';
-import { isOtherLanguage, JAVA_ONLY } from '../post/java-file.ts';
-import type { Post, Summary } from '../post/post.ts';
-import { readPost } from './read-post.ts';
+import type { Summary } from '../post/post.ts';
 
 /** Methods in one job. A class takes several, so that other people's posts get their turn in between. */
 const SLICE = 5;
@@ -31,18 +29,11 @@ export async function summarize(
   }
 }
 
-/** The texts in a post that may be Java. */
-export function javaIn(post: Post): string[] {
-  const files = (post.files ?? []).filter(({ name }) => !isOtherLanguage(name));
-  // Each whole text comes first: in unfenced code, a comment can look like prose and cut a class in two.
-  const whole = [post.body, ...files.map(({ text }) => text)].filter(
-    (text) => text.includes('(') && !/^\s*(?:```|~~~)/m.test(text),
+/** Overloads are told apart by their lines. */
+export function withDistinctNames({ summaries, omitted }: Summarised): Summarised {
+  const count = (name: string) => summaries.filter((other) => other.name === name).length;
+  const named = summaries.map((each) =>
+    count(each.name) > 1 ? { ...each, name: `${each.name}:${each.line}` } : each,
   );
-  const texts = [...new Set([...whole, ...readPost({ ...post, files }).code])];
-  if (texts.length > 0) return texts;
-  throw new InputError(
-    files.length < (post.files?.length ?? 0)
-      ? JAVA_ONLY
-      : 'I summarise Java methods, and found no code. Send a whole method or class.',
-  );
+  return { summaries: named, omitted };
 }

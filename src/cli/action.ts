@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { isEventRun, runAction } from '../../adapters/github/action.ts';
 import { log } from './log.ts';
 import { withOneOffBot } from './one-off-bot.ts';
@@ -19,7 +19,10 @@ export async function action(): Promise<void> {
   };
   await withOneOffBot(async (bot, models) => {
     // Only these runs can save the cache, so they fetch the models for the others.
-    if (!isEventRun(run)) await Promise.all([models.titleModel(), models.embedder()]);
+    if (!isEventRun(run)) {
+      await Promise.all([models.titleModel(), models.embedder()]);
+      if (env.GITHUB_OUTPUT) appendFileSync(env.GITHUB_OUTPUT, 'has-models=true\n');
+    }
     await runAction(bot, run, log);
   });
 }

@@ -6,7 +6,8 @@ import { createGzip } from 'node:zlib';
 import { createAtomically } from '../model/atomic.ts';
 import { InputError } from '../post/content.ts';
 import { readRows } from '../post/rows.ts';
-import { javaParser, methodCode } from '../summary/java.ts';
+import { javaParser } from '../summary/java.ts';
+import { methodCode } from '../summary/methods.ts';
 import { type SummaryRow, summaryRow } from '../summary/summary-row.ts';
 import { type CorpusRow, SPLITS, splitFile } from '../training/costop/corpus.ts';
 import { mineProject, SeenMethods, splitOf } from '../training/costop/mine.ts';
@@ -35,9 +36,7 @@ export async function mine(folder: string, { out, perProject, exclude = [] }: Mi
   const seen = new SeenMethods();
   for (const file of exclude) {
     for await (const { code, summary } of readRows(file, summaryRow)) {
-      const parsed = parse(code);
-      if ('classes' in parsed)
-        for (const method of parsed.classes[0]?.methods ?? []) seen.add(method, summary);
+      for (const method of parse(code).classes[0]?.methods ?? []) seen.add(method, summary);
     }
   }
 

@@ -42,6 +42,7 @@ const CHECKS: Record<string, Check> = {
       await Promise.all([
         queue.titles({ content: SAMPLE, kind: 'question', count: 1 }, 'asked'),
         queue.embed([SAMPLE.prose], 'asked'),
+        queue.summaries({ code: ['int size() { return count; }'], from: 0, count: 1 }, 'asked'),
       ]);
       return `they run, the title model on ${device}`;
     } finally {

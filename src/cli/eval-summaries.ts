@@ -24,7 +24,7 @@ interface EvalOptions extends SummarizeOptions {
 const GREEDY = { samples: 1, topP: 0.001 };
 
 export async function evalSummaries(file: string, options: EvalOptions): Promise<void> {
-  const { field, methods = [options.ranking, 'name'], every, save } = options;
+  const { field, methods = [options.ranking, 'split-name'], every, save } = options;
   const schema = summaryRow.extend(Object.fromEntries((field ?? []).map((name) => [name, z.string()])));
   const rows: SummaryRow[] = [];
   let seen = 0;
@@ -60,7 +60,7 @@ async function summaryBy(
   summarizer: Summarizer,
   options: EvalOptions,
 ): Promise<string> {
-  if (method !== 'name') {
+  if (method !== 'split-name') {
     const decoding = method === 'greedy' ? GREEDY : { ranking: method };
     return (await summarizer.summarizeRow(row, { ...options, ...decoding })).summary;
   }

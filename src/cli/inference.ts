@@ -1,6 +1,7 @@
 import type { BaseQueue } from '../inference/base-queue.ts';
 import { LocalQueue } from '../inference/local-queue.ts';
 import { WorkerProcess } from '../inference/worker-process.ts';
+import type { Cache } from '../model/hub.ts';
 import { log } from './log.ts';
 import { modelSettingsFromEnv } from './model-options.ts';
 import { progressCache } from './progress.ts';
@@ -8,15 +9,15 @@ import { progressCache } from './progress.ts';
 const REPORT_EVERY_MS = 30_000;
 
 /** With Redis, this process loads no model. */
-export async function startInference(redisUrl: string | undefined): Promise<BaseQueue> {
-  if (!redisUrl) return startLocalQueue();
+export async function startInference(redisUrl: string | undefined, cache: Cache): Promise<BaseQueue> {
+  if (!redisUrl) return startLocalQueue({ cache });
   log.info({}, 'Inference is left to the workers on REDIS_URL');
   return new (await import('../inference/redis-queue.ts')).RedisQueue(redisUrl, reportRedis());
 }
 
 /** The queue's `started` rejects if the first worker cannot load its models. */
-export function startLocalQueue({ isQuiet = false } = {}): LocalQueue {
-  const { folder, onProgress } = progressCache();
+export function startLocalQueue({ isQuiet = false, cache = progressCache() as Cache } = {}): LocalQueue {
+  const { folder, onProgress } = cache;
   const settings = { ...modelSettingsFromEnv(), cacheFolder: folder };
   return new LocalQueue(() => {
     const worker = new WorkerProcess(settings, onProgress);

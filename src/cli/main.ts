@@ -2,6 +2,7 @@
 /** Names the commands. Each loads its code only when it runs, so that --help loads no runtime. */
 import { Argument, Command, Option } from 'commander';
 import { METHOD_NAMES, SUMMARY_METHODS } from '../eval/method-names.ts';
+import { MAX_TITLES } from '../titles/limits.ts';
 import { DEFAULT_RECIPE, type Recipe } from '../training/recipe.ts';
 import { addCostopCommands } from './costop-commands.ts';
 import { loadEnvFile } from './env-file.ts';
@@ -30,7 +31,7 @@ withTitleOptions(
     .command('suggest')
     .description('suggest titles for a Markdown post or bare code')
     .argument('[file]', 'the post; - is stdin', '-')
-    .option('--k <n>', 'how many titles', between(1, 20), 3)
+    .option('--k <n>', 'how many titles', between(1, MAX_TITLES), 3)
     .option('--collection <name>', 'also link similar posts from this collection')
     .addOption(new Option('--batch <file>', 'title each row of a JSON Lines file').conflicts('collection'))
     .option('--explain', 'also show the samples behind each title and what the model read'),

@@ -1,12 +1,16 @@
-import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { RANKINGS } from '../decoding/rankings.ts';
+import {
+  locateModel,
+  RUNTIME,
+  SUMMARY_DECODING,
+  SUMMARY_MODELS,
+  TITLE_DECODING,
+  TITLE_MODELS,
+} from '../inference/defaults.ts';
 import type { InferenceSettings } from '../inference/protocol.ts';
 import { DEVICES } from '../model/devices.ts';
-import { MODELS_FOLDER } from '../model/shipped.ts';
 import { PRECISIONS } from '../model/variant.ts';
-import { SUMMARY_DECODING } from '../summary/limits.ts';
 import { MAX_SAMPLES } from '../titles/limits.ts';
 import type { ModelOptions } from '../titles/model.ts';
 import type { TitleOptions } from '../titles/suggest.ts';
@@ -14,16 +18,8 @@ import { between } from './flag-values.ts';
 
 export type ModelSettings = ModelOptions & TitleOptions;
 
-/** The first of each is the default. */
-const TITLE_MODELS = ['best', 'fast'];
-const SUMMARY_MODELS = ['t5', 'topnn'];
-const TITLE_DECODING = { samples: 200, topP: 0.8, temperature: 0.7, ranking: 'coverage' } as const;
-/** A step's matrices are too small to keep more cores busy. */
-const MAX_DEFAULT_THREADS = 8;
-
 function shipped(flags: string, description: string, names: string[]): Option {
-  const locate = (name: string) => (names.includes(name) ? join(MODELS_FOLDER, name) : name);
-  return new Option(flags, description).argParser(locate).default(locate(names[0]!), names[0]);
+  return new Option(flags, description).argParser(locateModel).default(locateModel(names[0]!), names[0]);
 }
 
 export function shippedModelOption(flags: string, description: string): Option {
@@ -42,11 +38,9 @@ function runtimeOptions(): Option[] {
   return [
     new Option('--device <name>', 'where the model runs')
       .choices(['auto', ...Object.keys(DEVICES)])
-      .default('auto'),
-    new Option('--precision <name>', 'arithmetic on the CPU').choices(PRECISIONS).default('int8'),
-    new Option('--threads <n>', 'CPU threads')
-      .argParser(between(1, 256))
-      .default(Math.min(availableParallelism(), MAX_DEFAULT_THREADS)),
+      .default(RUNTIME.device),
+    new Option('--precision <name>', 'arithmetic on the CPU').choices(PRECISIONS).default(RUNTIME.precision),
+    new Option('--threads <n>', 'CPU threads').argParser(between(1, 256)).default(RUNTIME.threads),
   ].map(withVariable);
 }
 

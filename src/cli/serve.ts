@@ -1,11 +1,15 @@
+import { renderReply } from '../../adapters/discord/render.ts';
+import { renderComment } from '../../adapters/github/render.ts';
 import { createApi } from '../../adapters/http/api.ts';
 import { StackExchange } from '../../adapters/stackexchange/search.ts';
 import { Bot } from '../bot/bot.ts';
+import type { Progress } from '../model/hub.ts';
 import { claimLedger } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
 import { startInference } from './inference.ts';
 import { listen } from './listen.ts';
 import { log } from './log.ts';
+import { progressCache } from './progress.ts';
 import { readServiceSettings, type ServiceSettings } from './service-settings.ts';
 import { nextSignal } from './signals.ts';
 import { storeLocation } from './store-location.ts';
@@ -36,14 +40,15 @@ export async function serve(): Promise<void> {
   }
 
   const linkSource = new StackExchange(settings.stackExchange);
-  const inference = await startInference(settings.redisUrl);
+  const cache = progressCache();
+  const inference = await startInference(settings.redisUrl, cache);
   // Models that cannot be loaded end the service, rather than fail each post.
   const ending = Promise.race([signalled, inference.started.then(() => signalled)]);
   const bot = new Bot({ ...settings.bot, store, inference, log, linkSource });
   const started: Closable[] = [];
   try {
     // A login can wait for a gateway without end, and must not hold up a shutdown.
-    await Promise.race([startAdapters(bot, settings, started), ending]);
+    await Promise.race([startAdapters(bot, settings, cache.underWay, started), ending]);
     log.info({ signal: await ending }, 'Shutting down');
     await bot.drain(DRAIN_MS);
   } finally {
@@ -62,11 +67,17 @@ export async function serve(): Promise<void> {
 async function startAdapters(
   bot: Bot,
   { api, github, discord }: ServiceSettings,
+  progress: () => Progress | undefined,
   started: Closable[],
 ): Promise<void> {
-  const apiListener = await listen(createApi(bot, api.token, log), api, 'PORT');
+  const renderers = { github: renderComment, discord: renderReply };
+  const apiListener = await listen(
+    createApi(bot, { token: api.token, renderers, progress }, log),
+    api,
+    'PORT',
+  );
   started.push(apiListener);
-  log.info({}, `The API listens on ${apiListener.url}`);
+  log.info({}, `The API listens on ${apiListener.url}; open that in a browser to try the bot`);
 
   if (github) {
     const { startGitHub } = await import('../../adapters/github/app.ts');

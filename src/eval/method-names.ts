@@ -2,6 +2,6 @@
 export const METHOD_NAMES = ['bm25', 'beam', 'random', 'mmns', 'coverage'] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 
-/** `name` is the method's name split into words. */
-export const SUMMARY_METHODS = ['coverage', 'mmns', 'greedy', 'name'] as const;
+/** `split-name` is the method's name split into words. */
+export const SUMMARY_METHODS = ['coverage', 'mmns', 'greedy', 'split-name'] as const;
 export type SummaryMethod = (typeof SUMMARY_METHODS)[number];

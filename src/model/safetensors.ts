@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { getFloat16 } from '@petamoriken/float16';
+import { Float16Array } from '@petamoriken/float16';
 
 export interface Tensor {
   shape: number[];
@@ -43,15 +43,12 @@ export class Safetensors {
     const bytes = this.#bytes(this.#dataStart + data_offsets[0], data_offsets[1] - data_offsets[0]);
     if (dtype === 'F32') return { shape, data: new Float32Array(bytes.buffer) };
     if (dtype === 'BF16') {
-      const widened = new Uint32Array(new Uint16Array(bytes.buffer)).map((half) => half << 16);
-      return { shape, data: new Float32Array(widened.buffer) };
+      const bits = new Uint32Array(new Uint16Array(bytes.buffer)).map((half) => half << 16);
+      return { shape, data: new Float32Array(bits.buffer) };
     }
     if (dtype !== 'F16')
       throw new Error(`${this.#path} holds ${dtype} weights; only F32, F16 and BF16 are read.`);
-    return {
-      shape,
-      data: new Float32Array(bytes.byteLength / 2).map((_, i) => getFloat16(bytes, 2 * i, true)),
-    };
+    return { shape, data: widened(new Uint16Array(bytes.buffer)) };
   }
 
   #entry(name: string): Entry {
@@ -72,6 +69,16 @@ export class Safetensors {
       closeSync(file);
     }
   }
+}
+
+let everyHalf: Float32Array | undefined;
+
+/** By a table, which is many times faster than converting each number. */
+function widened(halves: Uint16Array): Float32Array {
+  everyHalf ??= Float32Array.from(new Float16Array(new Uint16Array(2 ** 16).map((_, bits) => bits).buffer));
+  const result = new Float32Array(halves.length);
+  for (let i = 0; i < halves.length; i++) result[i] = everyHalf[halves[i]!]!;
+  return result;
 }
 
 export function writeSafetensors(

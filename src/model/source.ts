@@ -8,7 +8,7 @@ import { type NewPiece, type TokenizerJson, withPieces } from './vocabulary.ts';
 export const ADAPTER_JSON = 'adapter.json';
 export const ADAPTER_WEIGHTS = 'adapter.safetensors';
 export const BASE_WEIGHTS = 'model.safetensors';
-export const DEFAULT_INPUT_TOKENS = 256;
+const DEFAULT_INPUT_TOKENS = 256;
 
 export interface AdapterJson {
   /** A hub name or a folder; one that starts with a dot is relative to the adapter. */

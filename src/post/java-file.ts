@@ -1,6 +1,8 @@
 export const JAVA_ONLY = 'I summarise Java only, and this is another language.';
 
-/** By a file's name, since much C and C# also parses as Java. */
+/** By a file's name or a fence's tag, since much C and C# also parses as Java. */
 export function isOtherLanguage(name: string): boolean {
-  return /\.(?:[ch]|cc|[ch]pp|cs|dart|go|groovy|[cm]?[jt]sx?|kts?|php|py|rb|rs|scala|swift)$/i.test(name);
+  return /\.(?:[ch]|cc|[ch]pp|c\+\+|cs|c#|csharp|dart|go|groovy|[cm]?[jt]sx?|(?:java|type)script|kts?|kotlin|php|py|python|rb|ruby|rs|rust|scala|swift)$/i.test(
+    name,
+  );
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cleanText } from './clean-text.ts';
 import type { Content, PostKind } from './content.ts';
 import { readHtml } from './html.ts';
 import { readMarkdown } from './markdown.ts';
@@ -28,7 +29,7 @@ export type PostRow = z.infer<typeof postRow> & { html?: string | undefined };
 export function rowContent({ body, html, prose, code }: PostRow): Content {
   if (html) return readHtml(html);
   if (body) return readMarkdown(body);
-  return { prose: prose ?? '', code: code?.trim() ? [code] : [] };
+  return { prose: cleanText(prose ?? ''), code: code?.trim() ? [cleanText(code)] : [] };
 }
 
 export function rowKind(row: PostRow): PostKind {

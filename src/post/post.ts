@@ -95,5 +95,5 @@ export interface Reply {
   /** How many more methods there are than summaries. */
   omitted?: number;
   /** A sentence that says what is missing, and why. */
-  notice?: string;
+  notice?: string | undefined;
 }

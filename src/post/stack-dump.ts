@@ -1,7 +1,6 @@
-import { Readable } from 'node:stream';
 import { SaxesParser } from 'saxes';
 import { InputError } from './content.ts';
-import { readBytes } from './file.ts';
+import { readText } from './file.ts';
 import type { PostRow } from './post-row.ts';
 
 const QUESTION = '1';
@@ -26,14 +25,14 @@ export async function* readStackDump(path: string): AsyncGenerator<DumpedQuestio
     // XML forbids "&#x1B;" and the like, which pasted output has. They stay as written.
     if (message.endsWith('malformed character entity.')) return;
     throw new InputError(
-      `${path} is not whole XML in UTF-8 (line ${message.replace(/:\d+:/, ':').slice(0, -1)}).`,
+      `${path} is not whole XML in UTF-8 or UTF-16 (line ${message.replace(/:\d+:/, ':').slice(0, -1)}).`,
     );
   });
   parser.on('opentag', ({ name, attributes }) => {
     lastRow = parser.position;
     if (name === 'row' && attributes.PostTypeId === QUESTION) found.push(toRow(attributes));
   });
-  for await (const text of Readable.from(readBytes(path), { objectMode: false }).setEncoding('utf8')) {
+  for await (const text of readText(path)) {
     parser.write(text);
     if (parser.position - lastRow > MAX_ROW_LENGTH) throw new InputError(`${path} has a row of over 8 MB.`);
     yield* found.splice(0);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { rowContent } from '../post/post-row.ts';
+import { topicAt } from '../post/topic-path.ts';
 import type { StoredPost } from '../store/posts.ts';
 import { readableContent, toPostText } from './post-text.ts';
 
-const ISSUE_PATH = /^\/([\w.-]+\/[\w.-]+)\/(?:issues|discussions)\/(\d+)$/;
-
+const REPO = /^[\w.-]+\/[\w.-]+$/;
 const wholeNumber = z.union([z.int().positive(), z.string().regex(/^\d+$/)], 'expected a whole number');
 
 /** A row to import: an issue, a Stack Overflow question, or anything else that has a URL. */
@@ -12,13 +12,11 @@ export const exportedPost = z.object({
   title: z.string('expected a title').nullable(),
   body: z.string().nullish(),
   url: z.url({ protocol: /^https?$/, error: 'expected an http or https URL' }).nullish(),
-  repo: z
-    .string()
-    .regex(/^[\w.-]+\/[\w.-]+$/, 'expected owner/repo')
-    .nullish(),
+  repo: z.string().regex(REPO, 'expected owner/repo').nullish(),
   number: wholeNumber.nullish(),
   id: z.unknown().optional(),
   created: z.string().nullish(),
+  createdAt: z.string().nullish().catch(null),
   state: z.string().nullish(),
 });
 
@@ -30,10 +28,10 @@ export type ExportedPost = z.infer<typeof exportedPost> & {
 
 /** Undefined for a row that cannot be shown as a link; real exports have some. */
 export function toStoredPost(row: ExportedPost, collectionName: string): StoredPost | undefined {
-  const link = row.url ?? defaultUrl(row);
+  const link = row.url ?? defaultUrl(row, collectionName);
   if (!link || !row.title?.trim()) return undefined;
   const url = new URL(link);
-  const [, repo, number] = ISSUE_PATH.exec(url.pathname) ?? [];
+  const { repo, number } = topicAt(url) ?? {};
   // A repository's own issues are keyed as its webhooks key them.
   const isOwnIssue = (row.repo ?? repo)?.toLowerCase() === collectionName.toLowerCase();
   const issueNumber = isOwnIssue ? (row.number ?? number) : undefined;
@@ -44,13 +42,15 @@ export function toStoredPost(row: ExportedPost, collectionName: string): StoredP
     url: url.href,
     authorId: row.authorId ?? null,
     state: row.state?.toLowerCase() || null,
-    createdAt: Date.parse(row.created ?? '') || null,
+    createdAt: Date.parse(row.created ?? row.createdAt ?? '') || null,
     // Older than any webhook, so an export never undoes an edit.
     updatedAt: 0,
   };
 }
 
-function defaultUrl({ repo, number, id }: ExportedPost): string | undefined {
-  if (repo) return number ? `https://github.com/${repo}/issues/${number}` : undefined;
-  return wholeNumber.safeParse(id).success ? `https://stackoverflow.com/q/${id}` : undefined;
+function defaultUrl({ repo, number, id }: ExportedPost, collectionName: string): string | undefined {
+  if (!repo && wholeNumber.safeParse(id).success) return `https://stackoverflow.com/q/${id}`;
+  // `gh issue list` does not say whose issues they are.
+  const name = repo ?? collectionName;
+  return number && REPO.test(name) ? `https://github.com/${name}/issues/${number}` : undefined;
 }

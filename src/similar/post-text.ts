@@ -1,4 +1,5 @@
-import { type Content, InputError } from '../post/content.ts';
+import { type Content, InputError, orInputError } from '../post/content.ts';
+import { oneLine } from '../post/one-line.ts';
 import type { PostText } from '../store/posts.ts';
 
 /** Past this, a post is a log, and more of it only blurs a search. */
@@ -10,7 +11,7 @@ const MAX_TITLE = 300;
 /** The form in which a post is stored, and in which it is searched for. */
 export function toPostText(title: string, { prose, code }: Content): PostText {
   return {
-    title: cut(title.replace(/[\s\p{Cc}]+/gu, ' ').trim(), MAX_TITLE),
+    title: cut(oneLine(title), MAX_TITLE),
     prose: cut(prose, MAX_STORED),
     code: cut(code.join('\n\n'), MAX_STORED),
   };
@@ -18,12 +19,8 @@ export function toPostText(title: string, { prose, code }: Content): PostText {
 
 /** A post whose body cannot be read can still be found by its title. */
 export function readableContent(read: () => Content): Content {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return { prose: '', code: [] };
-    throw error;
-  }
+  const content = orInputError(read);
+  return content instanceof InputError ? { prose: '', code: [] } : content;
 }
 
 export function textToEmbed({ title, prose, code }: PostText): string {

@@ -1,11 +1,12 @@
 import { cleanText } from '../post/clean-text.ts';
 import { InputError } from '../post/content.ts';
 import { JAVA_ONLY } from '../post/java-file.ts';
-import { type JavaClass, type Method, methodCode, type ParseJava } from './java.ts';
+import type { Parsed, ParseJava } from './java.ts';
+import { type JavaClass, type Method, methodCode } from './methods.ts';
 
 /** What someone wants summarised. */
 export interface Sources {
-  /** Files or code blocks. Those that are not Java are passed over, as long as one is. */
+  /** Files or code blocks. Logs and other languages are passed over, as long as one is Java. */
   code: string[];
   /** The source of the class that the methods were taken from. */
   class?: string | null | undefined;
@@ -17,31 +18,35 @@ export interface Found {
   around: string;
 }
 
-/** A function without parameters in these languages also parses as Java, with this as its type. */
-const OTHER_LANGUAGE = /^(?:function|func|fun|fn|def|sub) /;
+const ADVICE = 'Send a whole method or class.';
 
 export function findMethods(sources: Sources, parse: ParseJava): Found[] {
-  const parsed = sources.code.map((text) => parse(cleanText(text)));
-  const found: Found[] = [];
-  const key = ({ signature, body }: Method) => `${signature} ${body}`;
-  // A post may show a method alone, and again in its class.
-  const earlier = new Set<string>();
-  for (const each of parsed) {
-    const own =
-      'classes' in each ? methodsIn(each.classes).filter(({ method }) => !earlier.has(key(method))) : [];
-    for (const one of own) {
-      found.push(one);
-      earlier.add(key(one.method));
-    }
-  }
-  if (found.some(({ method }) => OTHER_LANGUAGE.test(method.signature))) throw new InputError(JAVA_ONLY);
-  if (found.length > 0) return sources.class ? placed(found, sources.class, parse) : found;
+  const all = sources.code.map((text) => parse(cleanText(text)));
+  const parsed = all.filter((each) => !isOtherLanguage(each));
+  const found = withoutRepeats(
+    parsed.filter(({ errorLine }) => !errorLine).map(({ classes }) => methodsIn(classes)),
+  );
 
-  const failed = parsed.findLast((each) => 'errorLine' in each);
-  if (!failed)
-    throw new InputError('I summarise Java methods, and found none. Send a whole method or class.');
+  // A text that fails matters if it has a method that would else be left out without a word.
+  const names = new Set(found.map(({ method }) => method.name));
+  const isMissed = ({ method }: Found) => method.body !== '' && !names.has(method.name);
+  const failed = parsed.filter(({ errorLine }) => errorLine);
+  const broken = failed.findLast(({ classes }) => methodsIn(classes).some(isMissed));
+  if (found.length > 0 && !broken) return sources.class ? placed(found, sources.class, parse) : found;
+  if (!broken && parsed.length < all.length) throw new InputError(JAVA_ONLY);
+  const line = (broken ?? failed[0])?.errorLine;
+  if (!line) throw new InputError(`I summarise Java methods, and found none. ${ADVICE}`);
   throw new InputError(
-    `I summarise Java only, and this does not parse as Java: see line ${failed.errorLine} of the code. Send a whole method or class.`,
+    `I summarise Java only, and this does not parse as Java: see line ${line} of the code. ${ADVICE}`,
+  );
+}
+
+/** Other languages' functions can parse as Java, with a keyword as their type or with no type at all. */
+function isOtherLanguage({ classes }: Parsed): boolean {
+  return methodsIn(classes).some(
+    ({ method: { name, owner, signature } }) =>
+      /^(?:function|func|fun|fn|def|sub|async) /.test(signature) ||
+      (owner !== '' && name !== owner && signature.startsWith(`${name}(`) && /^\p{Ll}/u.test(name)),
   );
 }
 
@@ -51,16 +56,30 @@ function methodsIn(classes: JavaClass[]): Found[] {
     .sort((a, b) => a.method.line - b.method.line);
 }
 
+/** A post may show a method twice, or alone and again in its class. */
+function withoutRepeats(texts: Found[][]): Found[] {
+  const code = ({ signature, body }: Method) => `${signature} ${body}`;
+  const owned = new Set(texts.flat().flatMap(({ method }) => (method.owner ? code(method) : [])));
+  const firstText = new Map<string, Found[]>();
+  return texts.flatMap((text) =>
+    text.filter(({ method }) => {
+      const key = `${method.owner} ${code(method)}`;
+      if (!firstText.has(key)) firstText.set(key, text);
+      return firstText.get(key) === text && (method.owner !== '' || !owned.has(code(method)));
+    }),
+  );
+}
+
 /** A class that does not parse still has its words. */
 function placed(found: Found[], source: string, parse: ParseJava): Found[] {
-  const parsed = parse(cleanText(source));
-  const members = 'classes' in parsed ? methodsIn(parsed.classes) : [];
-  const byCode = new Map(members.map((member) => [methodCode(member.method), member]));
+  const { classes } = parse(cleanText(source));
+  const byCode = new Map(methodsIn(classes).map((member) => [methodCode(member.method), member]));
+  const { name = '', code = source } = classes.find(({ name }) => name) ?? {};
   return found.map(({ method }) => {
-    const member = byCode.get(methodCode(method)) ?? members[0];
+    const member = byCode.get(methodCode(method));
     return {
-      method: { ...method, owner: method.owner || (member?.method.owner ?? '') },
-      around: member?.around ?? source,
+      method: { ...method, owner: method.owner || member?.method.owner || name },
+      around: member?.method.owner ? member.around : code,
     };
   });
 }

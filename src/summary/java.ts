@@ -1,68 +1,68 @@
 import { fileURLToPath } from 'node:url';
 import { Language, type Node, Parser } from 'web-tree-sitter';
+import { classesIn, type JavaClass, METHODS, NO_NAME } from './methods.ts';
 
-/** Its parts have no comments in them. */
-export interface Method {
-  name: string;
-  /** The name of the class that declares it. A lone method has none. */
-  owner: string;
-  line: number;
-  /** Annotations too. */
-  modifiers: string;
-  signature: string;
-  /** Empty if it is abstract. */
-  body: string;
-  /** The Javadoc comment above it, as written. */
-  doc: string;
+export interface Parsed {
+  /** After an error, what could still be made out. */
+  classes: JavaClass[];
+  errorLine?: number;
 }
-
-/** What a model reads of a method. */
-export type MethodText = Omit<Method, 'line' | 'doc'>;
-
-/** A top-level class with all that is nested in it, or the methods that stand outside any class. */
-export interface JavaClass {
-  /** Without comments. */
-  code: string;
-  methods: Method[];
-}
-
-export type Parsed = { classes: JavaClass[] } | { errorLine: number };
 export type ParseJava = (source: string) => Parsed;
 
-const METHODS = new Set(['method_declaration', 'constructor_declaration', 'compact_constructor_declaration']);
-const CLASSES = new Set(['class', 'interface', 'enum', 'record'].map((kind) => `${kind}_declaration`));
-
-export const methodCode = ({ modifiers, signature, body }: MethodText) =>
-  `${modifiers} ${signature} ${body || ';'}`;
+/** Of CPU time, and ten times what Java takes. Recovering from the errors in other text can take quadratic time. */
+const BUDGET = { microseconds: 1_000_000, aCharacter: 5 };
+const GIVEN_UP: Parsed = { classes: [], errorLine: 1 };
+/** Dots for code that was left out, and the lines that cannot stand inside a class. */
+const NOT_MEMBERS = /(?<=^|[{};])[ \t]*(?:\.{3}|…);?(?=[ \t]*(?:$|\}))|^(?:import|package) [\w.* ]+;/gm;
 
 export async function javaParser(): Promise<ParseJava> {
   await Parser.init();
   const grammar = fileURLToPath(import.meta.resolve('tree-sitter-java/tree-sitter-java.wasm'));
   const parser = new Parser().setLanguage(await Language.load(grammar));
 
-  function parse(source: string): Parsed {
-    const tree = parser.parse(source)!;
+  function parse(text: string): Parsed {
+    // Else each "/*" that is never closed, as in a shell's globs, is read to the end anew.
+    const source = `${text}\n/* */`;
+    const deadline = process.cpuUsage().user + BUDGET.microseconds + BUDGET.aCharacter * source.length;
+    const tree = parser.parse(source, null, {
+      progressCallback: () => process.cpuUsage().user > deadline,
+    });
     try {
+      if (!tree) return GIVEN_UP;
       const root = tree.rootNode;
-      return root.hasError ? { errorLine: firstErrorLine(root) } : { classes: classesIn(root, source) };
+      const classes = classesIn(root, source);
+      return root.hasError && !isMostlySound(root)
+        ? { classes, errorLine: firstErrorLine(root) }
+        : { classes };
     } finally {
-      tree.delete();
+      tree?.delete();
+      parser.reset();
     }
   }
 
   return (source) => {
     const asFile = parse(source);
-    if ('classes' in asFile) return asFile;
-    // A constructor parses only inside a class. This one's name has no letters, and so gives no tokens.
-    const asMembers = parse(`class $ { ${source}\n}`);
-    if ('errorLine' in asMembers) {
-      const furthest = Math.max(asFile.errorLine, asMembers.errorLine);
-      return { errorLine: Math.min(furthest, source.trimEnd().split('\n').length) };
-    }
-    for (const { methods } of asMembers.classes)
-      for (const each of methods) if (each.owner === '$') each.owner = '';
-    return asMembers;
+    if (!asFile.errorLine || asFile === GIVEN_UP) return asFile;
+    // A constructor parses only inside a class, and a statement only outside.
+    const snippet = source.replace(NOT_MEMBERS, '');
+    const asSnippet = snippet === source ? asFile : parse(snippet);
+    const asMembers = asSnippet.errorLine ? parse(`class ${NO_NAME} { ${snippet}\n}`) : asSnippet;
+    if (!asMembers.errorLine) return asMembers;
+    const furthest = Math.max(asSnippet.errorLine!, asMembers.errorLine);
+    return { classes: asFile.classes, errorLine: Math.min(furthest, source.trimEnd().split('\n').length) };
   };
+}
+
+/** Whether all errors lie in a few of the methods. The grammar lacks some of the newest Java, which a summary can do without. */
+function isMostlySound(root: Node): boolean {
+  let flawed = 0;
+  const open = [root];
+  for (let node = open.pop(); node; node = open.pop()) {
+    if (node.isError || node.isMissing) return false;
+    if (METHODS.includes(node.type)) flawed++;
+    else for (const child of node.children) if (child.hasError) open.push(child);
+  }
+  return 2 * flawed < root.descendantsOfType(METHODS).length;
 }
 
 function firstErrorLine(root: Node): number {
@@ -71,51 +71,4 @@ function firstErrorLine(root: Node): number {
     node = child;
   // An error node holds what was read before the parser gave up.
   return (node.isError ? node.endPosition : node.startPosition).row + 1;
-}
-
-function classesIn(root: Node, source: string): JavaClass[] {
-  const code = withoutComments(root, source);
-  const text = (from: number, to: number) => code.slice(from, to).replace(/\s+/g, ' ').trim();
-
-  function method(node: Node, owner: string, before: Node | undefined): Method {
-    const name = node.childForFieldName('name')!;
-    const body = node.childForFieldName('body');
-    const start = node.firstChild!.type === 'modifiers' ? node.firstChild!.endIndex : node.startIndex;
-    return {
-      name: name.text,
-      owner,
-      line: name.startPosition.row + 1,
-      modifiers: text(node.startIndex, start),
-      signature: text(start, body?.startIndex ?? node.endIndex - 1),
-      body: body ? text(body.startIndex, body.endIndex) : '',
-      doc: before?.type === 'block_comment' && before.text.startsWith('/**') ? before.text : '',
-    };
-  }
-
-  function methodsOf(node: Node, owner: string): Method[] {
-    const members = (node.childForFieldName('body') ?? node).namedChildren;
-    return members.flatMap((member, i) => {
-      if (METHODS.has(member.type)) return method(member, owner, members[i - 1]);
-      if (member.type === 'enum_body_declarations') return methodsOf(member, owner);
-      return CLASSES.has(member.type) && node !== root ? methodsOf(member, nameOf(member)) : [];
-    });
-  }
-
-  const loose = methodsOf(root, '');
-  const classes = root.namedChildren
-    .filter(({ type }) => CLASSES.has(type))
-    .map((node) => ({ code: text(node.startIndex, node.endIndex), methods: methodsOf(node, nameOf(node)) }));
-  return [...classes, { code: loose.map(methodCode).join(' '), methods: loose }].filter(
-    ({ methods }) => methods.length > 0,
-  );
-}
-
-const nameOf = (node: Node) => node.childForFieldName('name')!.text;
-
-/** Comments become spaces, so that every node keeps its place. */
-function withoutComments(root: Node, source: string): string {
-  let code = '';
-  for (const { startIndex, endIndex } of root.descendantsOfType(['line_comment', 'block_comment']))
-    code += source.slice(code.length, startIndex) + ' '.repeat(endIndex - startIndex);
-  return code + source.slice(code.length);
 }

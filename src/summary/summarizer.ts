@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
 import { RANKINGS } from '../decoding/rankings.ts';
 import type { Cache } from '../model/hub.ts';
+import { lazy } from '../model/lazy.ts';
 import { InputError, orInputError } from '../post/content.ts';
 import type { Summary } from '../post/post.ts';
 import type { ModelOptions } from '../titles/model.ts';
@@ -21,8 +22,10 @@ export type SummaryOptions = TitleOptions & { seed?: number };
 
 /** CoSTop: a class's topics guide a model that writes a sentence for each method. */
 export class Summarizer {
-  #writer: Promise<Writer> | undefined;
-  /** The methods of one class come one after another. */
+  /** Loads the network on the first call. */
+  readonly writer = lazy(() => this.#load());
+  /** The methods of one class come one after another, in several jobs. */
+  #lastSources: { key: string; found: Found[] } | undefined;
   #lastClass: { code: string; topics: number[]; names: PostNames } | undefined;
 
   static async open(settings: ModelOptions, cache: Cache): Promise<Summarizer> {
@@ -42,7 +45,9 @@ export class Summarizer {
 
   /** Throws InputError if there are none. It loads no network, so that a wrong file costs no download. */
   methods(sources: Sources): Found[] {
-    return findMethods(sources, this.parse);
+    const key = JSON.stringify(sources);
+    if (this.#lastSources?.key !== key) this.#lastSources = { key, found: findMethods(sources, this.parse) };
+    return this.#lastSources.found;
   }
 
   async summarize({ method, around }: Found, options: SummaryOptions): Promise<Summary> {
@@ -71,16 +76,6 @@ export class Summarizer {
     const found = this.methodOf(row);
     if (found instanceof InputError) return { summary: '', declined: found.message };
     return { summary: (await this.summarize(found, options)).summary };
-  }
-
-  /** Loads the network on the first call. */
-  writer(): Promise<Writer> {
-    this.#writer ??= this.#load().catch((error) => {
-      // A download that failed may work next time.
-      this.#writer = undefined;
-      throw error;
-    });
-    return this.#writer;
   }
 
   async #load(): Promise<Writer> {

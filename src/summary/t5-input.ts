@@ -1,5 +1,5 @@
 import type { Loans, Tokenizer } from '../model/tokenizer.ts';
-import type { MethodText } from './java.ts';
+import type { MethodText } from './methods.ts';
 import { tokens, WORD } from './tokens.ts';
 
 /** Topic words come from this many of the class's topics. */
@@ -7,7 +7,7 @@ const TOPICS = 2;
 /** Tokenizing more than could fit is wasted. */
 const CHARACTERS_A_TOKEN = 12;
 const PART = new RegExp(`${WORD.source}|\\d+|[(),;]|[!=<>]=|&&|\\[\\]`, 'gu');
-const NOISE = /\b(?:final|this\.)|@\w+|\(\)|\bthrows [\w., ]+$/g;
+const NOISE = /\b(?:final\b|this\.)|@\w+|\(\)|\bthrows [\w., ]+$/g;
 
 /** T5 has read English, not code. So names are split into words, and most punctuation goes. */
 function plain(code: string): string {

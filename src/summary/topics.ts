@@ -6,7 +6,7 @@ import { topicTokens } from './tokens.ts';
 
 export const TOPIC_FILES = ['topics.json', 'topics.safetensors'] as const;
 /** The paper's N. */
-export const TOP_TOPICS = 10;
+const TOP_TOPICS = 10;
 /** These two are gensim's. */
 const MAX_ROUNDS = 50;
 const SETTLED = 0.001;

@@ -1,7 +1,7 @@
 import type { Random } from '../decoding/random.ts';
 import type { DecodedSample } from '../titles/choose.ts';
 import type { SampleOptions } from '../titles/trees.ts';
-import type { MethodText } from './java.ts';
+import type { MethodText } from './methods.ts';
 
 /** Draws sentences about a method, given the topics of its class. */
 export type Writer = (

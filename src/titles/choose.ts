@@ -1,10 +1,11 @@
 import type { Candidate, Ranking } from '../decoding/candidate.ts';
 import { words } from '../decoding/words.ts';
 import { type Content, wholeText } from '../post/content.ts';
+import { oneLine } from '../post/one-line.ts';
 import { specificWords, stem } from '../post/words.ts';
 import { PostNames } from './names.ts';
 import { guessesLanguage } from './programming-languages.ts';
-import { isFlawed, repeatsWord, tidy } from './tidy.ts';
+import { isFlawed, repeatsWord } from './tidy.ts';
 
 export interface DecodedSample extends Candidate {
   ended: boolean;
@@ -61,7 +62,7 @@ export function chooseTitles(
 export function mergeSpellings(samples: DecodedSample[]): DecodedSample[] {
   const merged = new Map<string, DecodedSample>();
   for (const sample of samples.toSorted((a, b) => b.count - a.count)) {
-    const text = tidy(sample.text);
+    const text = oneLine(sample.text);
     const key = words(text.replace(/[.?!]$/, '')).join(' ');
     const known = merged.get(key);
     if (known) {

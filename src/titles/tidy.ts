@@ -13,10 +13,6 @@ const LAST_PREPOSITION = / (?:to|of|in|on|for|with|from|by|as|at|is|are|not|that
 /** "What is this for?" and "Cannot log in" are whole. */
 const MAY_END_SO = /^(?:what|where|which|who)\b.*\?$|\b(?:(?:log|sign)\w* (?:in|on)|or not)[.?]?$/i;
 
-export function tidy(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-}
-
 /** Whether a person would wince at it: too long, stuttering, broken off, or with a bracket or quote left open. */
 export function isFlawed(title: string): boolean {
   return title.length > MAX_LENGTH || stutters(title) || breaksOff(title) || !isBalanced(title);
@@ -27,20 +23,20 @@ export function breaksOff(title: string): boolean {
 }
 
 /**
- * A word twice in a row, a word that carries meaning twice in four, or a pair of words twice anywhere.
+ * A word twice in a row, a word that carries meaning twice in four, or a phrase twice anywhere.
  * A version counts as part of its name, as in "Vue 2 to Vue 3", and "side by side" and "another table" as one word.
  */
-export function stutters(title: string): boolean {
+export function stutters(title: string, phraseWords = 2): boolean {
   const tokens = title
     .toLowerCase()
     .replace(/ (?=v?\d)| by |(?<= another) /g, '_')
     .split(' ')
     .map((word) => word.replace(/^["'(]+|["'),.:?!]+$/g, ''))
     .filter((word) => /\p{L}/u.test(word));
-  const pairs = ngrams(tokens, 2);
+  const phrases = ngrams(tokens, phraseWords);
   return (
     /(?<!\S)(\S+) \1(?![^\s.,?!])/i.test(title) ||
-    new Set(pairs).size < pairs.length ||
+    new Set(phrases).size < phrases.length ||
     tokens.some((word, i) => tokens.slice(i + 1, i + (SMALL_WORDS.has(word) ? 2 : 4)).includes(word))
   );
 }

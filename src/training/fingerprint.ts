@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A name for a folder in the cache. */
+/** It names folders in the cache, and decides a corpus's splits, so it must stay as it is. */
 export function fingerprint(texts: Iterable<string>): string {
   const hash = createHash('sha256');
   for (const text of texts) hash.update(text);

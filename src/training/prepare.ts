@@ -1,4 +1,4 @@
-import { InputError } from '../post/content.ts';
+import { InputError, orInputError } from '../post/content.ts';
 import type { PostRow } from '../post/post-row.ts';
 import { type Example, type ExampleOptions, toExample } from './examples.ts';
 import { orderRows } from './order.ts';
@@ -34,12 +34,8 @@ export function prepareLessons(sources: Source[], count: number, options: Exampl
 
 function* usable(rows: PostRow[], options: ExampleOptions): Generator<Lesson> {
   for (const row of rows) {
-    try {
-      const example = toExample(row, options);
-      if (example) yield { row, example };
-    } catch (error) {
-      // A post that the bot would refuse is no lesson.
-      if (!(error instanceof InputError)) throw error;
-    }
+    const example = orInputError(() => toExample(row, options));
+    // A post that the bot would refuse is no lesson.
+    if (example && !(example instanceof InputError)) yield { row, example };
   }
 }

@@ -143,6 +143,31 @@ test('the commands take a modal, a file or a message, and answer only whoever as
   expect(JSON.stringify(logged)).not.toContain('token');
 });
 
+test('Java is summarised on request, and a long class as far as a message goes', async () => {
+  const discord = await newDiscord();
+  await logIn(discord);
+  const methods = (name: string) => Array.from({ length: 30 }, (_, i) => `void ${name}${i}() {}`).join('\n');
+  const opened = discord.command('summarize');
+  await eventually(() => expect(opened.callbackType).toBe(9));
+  const asked = [
+    discord.submit(opened, 'void stop_all() {}'),
+    discord.useMenu(
+      'Summarize Java methods',
+      discord.write('```java\nvoid go() {}\n```', { user: BYSTANDER }),
+    ),
+    discord.command('summarize', { file: { 'pump.py': 'def go(): pass' } }),
+    discord.command('summarize', { file: { 'Pump.java': methods('go') } }),
+    discord.command('summarize', { file: { 'Pump.java': methods('x'.repeat(100)) } }),
+  ];
+  expect((await Promise.all(asked.map(answerTo))).map(({ content }) => content)).toEqual([
+    '**Summaries**\n- **stop\\_all**: Does stop\\_all.',
+    '**Summaries**\n- **go**: Does go.',
+    'I summarise Java only, and this is another language.',
+    expect.stringMatching(/Does go19\.\nAnd 10 more; send the rest on their own\.$/),
+    expect.stringMatching(/x7\.\nAnd 22 more/),
+  ]);
+});
+
 test('a command is acknowledged without waiting for titles, and is answered after a restart', async () => {
   const discord = await newDiscord();
   const first = await logIn(discord);

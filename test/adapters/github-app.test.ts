@@ -238,6 +238,10 @@ describe('commands', () => {
     expect(await say(number, '/retitle 1')).toEqual([expect.stringContaining('no titles here yet')]);
     expect(await say(number, '/title')).toEqual([expect.stringMatching(/^(?!.*Related).*1\. About pump/s)]);
     expect(await say(number, '/similar')).toEqual([expect.stringMatching(/^(?!.*About).*issues\/1\)/s)]);
+    expect(await say(number, '/summarize')).toEqual([expect.stringContaining('found no code')]);
+    expect(await say(number, '/Summarise\n```java\nvoid stop_all() {}\n```')).toEqual([
+      expect.stringMatching(/-->\n\n\*\*Summaries\*\*\n\n- `stop_all`: Does stop\\_all\.$/),
+    ]);
     expect(await say(number, `@${SLUG} hello`, botUser('other'))).toEqual([`@${SLUG} hello`]);
 
     expect(await say(number, '/retitle 2', BYSTANDER)).toEqual([expect.stringContaining('Only the author')]);
@@ -253,6 +257,8 @@ describe('commands', () => {
     ['Thanks!\r\n/Title', { wants: 'titles' }],
     ['@bot /similar\n```\nx\n```', { wants: 'links', snippet: '\n```\nx\n```' }],
     ['/retitle 2', { retitle: '2' }],
+    ['/summarize the Parser class above', { wants: 'summaries' }],
+    ['/summarize `void a() {}`', { wants: 'summaries', snippet: ' `void a() {}`' }],
     ['cc @Bot[bot], look', {}],
     ['/title valves leak', { wants: 'titles', snippet: ' valves leak' }],
     ['/similar\nI think someone reported this last week', { wants: 'links' }],
@@ -350,7 +356,8 @@ describe('installations', () => {
 
   test('a public collection is shown to others only while GitHub says that it is public', async () => {
     const { bot, github, commentsOn, linksFor } = await newApp({ publicCollections: [REPO] });
-    const shown = async () => (await bot.suggest({ body: PUMP.body, kind: 'question' })).links.length > 0;
+    const shown = async () =>
+      (await bot.desk.suggest({ body: PUMP.body, kind: 'question' })).links.length > 0;
     const change = (action: string) => {
       github.repo.private = action === 'privatized';
       return github.send('repository', { action, repository: github.repo });

@@ -7,7 +7,7 @@ const BODY = 'Pump stalls under load';
 
 function newApi(token?: string) {
   const made = newBot({ publicCollections: ['faq'] });
-  const api = createApi(made.bot, token, made.log);
+  const api = createApi(made.bot, { token }, made.log);
   async function post(payload: object | string, headers = {}) {
     const response = await api.inject({
       method: 'POST',
@@ -94,4 +94,19 @@ test('with a token, any host will do and only the health check is open', async (
   expect((await api.inject('/healthz')).statusCode).toBe(200);
   inference.ready = false;
   expect((await api.inject('/healthz')).statusCode).toBe(503);
+});
+
+test('the OpenAPI description has each route for programs, with its fields', async () => {
+  const { openapi, paths, security } = (await newApi('sesame').api.inject('/openapi.json')).json();
+  expect([openapi, Object.keys(paths), security]).toEqual([
+    '3.1.0',
+    ['/healthz', '/v1/suggestions', '/v1/summaries', '/metrics'],
+    [{ token: [] }],
+  ]);
+  const { requestBody, responses } = paths['/v1/suggestions'].post;
+  expect(requestBody.content['application/json'].schema).toMatchObject({
+    required: ['body'],
+    properties: { k: { maximum: 20, default: 3 } },
+  });
+  expect(Object.keys(responses)).toEqual(['200', '4XX', '5XX']);
 });

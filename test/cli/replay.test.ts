@@ -73,3 +73,23 @@ TITLES
     'there is no such file or repository.',
   );
 });
+
+test('replay and import take `gh issue list --json` as PowerShell saves it, newest first', async () => {
+  const folder = scratch();
+  const listed = ISSUES.toReversed().map((issue) => ({
+    ...issue,
+    id: 'I_kwDO',
+    state: 'OPEN',
+    createdAt: '2026-01-02T03:04:05Z',
+  }));
+  writeFileSync(join(folder, 'issues.json'), Buffer.from(`\uFEFF${JSON.stringify(listed)}\r\n`, 'utf16le'));
+  writeFileSync(join(folder, 'post.md'), CRASH);
+  const titlesmith = new Titlesmith(folder, { TITLESMITH_MODEL: 'fast' });
+  expect((await titlesmith.run('replay', 'issues.json')).stdout).toMatch(
+    /^#3 Help\n.*Related: #1 Parser.*1 of 3 issues/s,
+  );
+  expect((await titlesmith.run('import', 'issues.json', '--collection', 'a/b')).stdout).toContain('3 added');
+  expect((await titlesmith.run('suggest', 'post.md', '--collection', 'a/b')).stdout).toContain(
+    'https://github.com/a/b/issues/1',
+  );
+});

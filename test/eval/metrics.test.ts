@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scoreSummaries } from '../../src/eval/summary-scores.ts';
 import { scoreTitles } from '../../src/eval/title-scores.ts';
 
 const means = (titles: string[], reference: string, row = 0) =>
@@ -20,4 +21,33 @@ test('a metric at K is the best of the first K titles, and a declined post score
   const titles = ['no', 'no', 'a b x y', 'no', 'a b c d'];
   expect([0, 1, 2].map((row) => means(titles, 'a b c d', row)[1])).toEqual([0, 0.5, 1]);
   expect(means([], 'a b c d')).toEqual([0, 0, 0, 0]);
+});
+
+// BLEU from NLTK's corpus_bleu, and the others from pycocoevalcap 1.2, its METEOR with `-m "exact stem"`.
+test('summaries score as in the reference implementations', () => {
+  const guesses = [
+    'Returns the size of the list.',
+    'Opens a valve',
+    'Closing the files that the pump has opened.',
+    'Sets it.',
+  ];
+  const references = [
+    'Return the size of the list of pumps.',
+    'opens a valve',
+    'Closes every file which was opened by the pump.',
+    'Throws if the tank is empty.',
+  ];
+  expect(scoreSummaries(guesses, references)).toMatchObject({
+    bleu: expect.closeTo(25.34, 1),
+    cocoRougeL: expect.closeTo(48.23, 1),
+    meteor: expect.closeTo(28.08, 1),
+    cider: expect.closeTo(3.6256, 3),
+  });
+  expect(scoreSummaries([''], ['Opens it.'])).toEqual({
+    rougeL: { mean: 0, error: 0 },
+    bleu: 0,
+    cocoRougeL: 0,
+    meteor: 0,
+    cider: 0,
+  });
 });

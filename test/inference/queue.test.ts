@@ -29,7 +29,7 @@ function echoQueue({ batch = 1, failedStarts = 0, timeoutMs = 60_000 } = {}) {
     const ended = new Promise<void>((resolve) => (stop = resolve));
     async function run(work) {
       await tick();
-      const texts = work.texts ?? work.jobs.map(({ content }) => content.prose);
+      const texts = work.texts ?? work.job?.code ?? work.jobs.map(({ content }) => content.prose);
       state.isHolding = texts[0] === 'hold';
       if (state.isHolding) await Promise.race([state.held, ended]);
       if (texts.includes('poison')) stop();
@@ -93,6 +93,17 @@ describe.each([['in one process', echoQueue], ...(WITH_REDIS ? [['over Redis', o
       ]);
       expect(done).toEqual(['hold', 'person', 'new', 'a+b+c+d+e+f+g+h', 'old', 'i+j']);
       expect(vectors).toEqual(texts.map((text) => Float32Array.of(text.charCodeAt(0), 0.1)));
+    });
+
+    test("a tenant's summaries share its turns with its titles", async () => {
+      const { queue, done, release } = await busy();
+      const [, summaries] = await Promise.all([
+        queue.titles(job('a1', 'a'), 'asked'),
+        queue.summaries({ code: ['a2'], from: 0, count: 1, tenant: 'a' }, 'asked'),
+        queue.titles(job('b1', 'b'), 'asked'),
+        release(3),
+      ]);
+      expect([done, summaries]).toEqual([['hold', 'a1', 'b1', 'a2'], [{ text: 'a2' }]]);
     });
 
     test('a busy tenant takes turns with the others, and identical requests are computed once', async () => {

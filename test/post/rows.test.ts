@@ -23,7 +23,19 @@ test('rows are the same gzipped, or with a BOM, CRLF and blank lines', async () 
   expect(await read('a.jsonl', `\uFEFF${text.replace('\n', '\r\n\r\n')}\r\n  \r\n`)).toEqual(ROWS);
 });
 
+test('and in UTF-16, or as an array', async () => {
+  expect(await read('a.jsonl', Buffer.from(`\uFEFF${text}\r\n`, 'utf16le'))).toEqual(ROWS);
+  expect(
+    await read('a.json', Buffer.from(`\uFEFF\n${JSON.stringify(ROWS, null, 2)}`, 'utf16le').swap16()),
+  ).toEqual(ROWS);
+  const long = Array(9).fill({ body: '😀é'.repeat(9001) });
+  expect(await read('a.jsonl', long.map((row) => JSON.stringify(row)).join('\n'))).toEqual(long);
+});
+
 test.each([
+  ['a.json', '[{"body":""},{"body":7}]', /a\.json, item 2: "body"/],
+  ['a.json', '[{"body":""},', /a\.json is not JSON/],
+  ['a.jsonl', `\n${'x'.repeat(2 ** 24 + 1)}`, /line 2 is longer than 16 MB/],
   ['a.jsonl', `${text}\n\n{"body":`, /a\.jsonl, line 4 is not JSON/],
   ['a.jsonl', '{"body":7}', /line 1: "body": .*expected string/],
   ['a.jsonl', '{"text":"a"}', /line 1: a row needs "body", or "prose" and "code"\.$/],

@@ -33,6 +33,6 @@ test('a dump gives its questions, with a BOM and CRLF too', async () => {
 
 test('a dump that was cut short is refused', async () => {
   await expect(read(DUMP.slice(0, -30))).rejects.toThrow(
-    /Posts\.xml is not whole XML in UTF-8 \(line 6: .*\)\.$/,
+    /Posts\.xml is not whole XML in UTF-8 or UTF-16 \(line 6: .*\)\.$/,
   );
 });

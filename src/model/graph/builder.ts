@@ -7,7 +7,7 @@ const { AttributeType } = onnx.AttributeProto;
 /** The name of a tensor in a graph. */
 export type Value = string;
 
-export const TYPES = { float32: 1, int8: 3, int32: 6, int64: 7, bool: 9 };
+const TYPES = { float32: 1, int8: 3, int32: 6, int64: 7, bool: 9 };
 export type DataType = keyof typeof TYPES;
 
 /** A plain number is an integer attribute. */

@@ -1,7 +1,8 @@
-import { type MethodText, methodCode } from '../java.ts';
+import { type MethodText, methodCode } from '../methods.ts';
 import { NAME, tokens, WORD } from '../tokens.ts';
 
 const MAX_PARTS = 8;
+const NOT = /(?<=\b(?:is|are|was|does|do|did|has|have|ca|wo|[cw]ould|should)n) t\b/g;
 
 /**
  * ToPNN writes split, lower-case words. This gives back the code's spelling to a name that holds a `rare` word, to a
@@ -9,7 +10,9 @@ const MAX_PARTS = 8;
  */
 export function speller(method: MethodText, rare: string[]): (words: string[]) => string {
   const spellings = new Map<string, string>();
-  for (const name of new Set(`${methodCode(method)} ${method.owner}`.match(NAME))) {
+  const names = new Set(`${methodCode(method)} ${method.owner}`.match(NAME));
+  const lostApostrophe = names.has('s') ? NOT : new RegExp(`${NOT.source}|(?<=\\w) s\\b`, 'g');
+  for (const name of names) {
     const parts = tokens(name);
     const isOwn = name === method.name && name !== method.owner;
     const isLongClass = parts.length > 2 && /^\p{Lu}.*\p{Ll}/u.test(name);
@@ -19,7 +22,7 @@ export function speller(method: MethodText, rare: string[]): (words: string[]) =
     for (const word of name.match(WORD) ?? []) {
       const isAcronym = /^\p{Lu}{2}/u.test(word) && /\p{Ll}/u.test(name);
       const lower = word.toLowerCase();
-      if (!spellings.has(lower) && (isAcronym || rare.includes(lower))) spellings.set(lower, word);
+      if (!spellings.has(lower) && isAcronym) spellings.set(lower, word);
     }
   }
 
@@ -31,7 +34,6 @@ export function speller(method: MethodText, rare: string[]): (words: string[]) =
       spelt.push(spellings.get(words.slice(from, to).join(' ')) ?? words[from]!);
       from = to;
     }
-    // The tokens have no apostrophe either.
-    return spelt.join(' ').replace(/(?<=\w) s\b|(?<=n) t\b/g, (end) => `'${end.trim()}`);
+    return spelt.join(' ').replace(lostApostrophe, (end) => `'${end.trim()}`);
   };
 }

@@ -1,4 +1,4 @@
-import { type MethodText, methodCode } from '../java.ts';
+import { type MethodText, methodCode } from '../methods.ts';
 import { tokens } from '../tokens.ts';
 
 /** Each list starts with these. */

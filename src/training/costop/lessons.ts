@@ -1,5 +1,5 @@
 import type { Random } from '../../decoding/random.ts';
-import type { MethodText } from '../../summary/java.ts';
+import type { MethodText } from '../../summary/methods.ts';
 import type { Topics } from '../../summary/topics.ts';
 import { shuffled } from '../shuffle.ts';
 import type { CorpusRow } from './corpus.ts';

@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { Method, ParseJava } from '../../summary/java.ts';
+import type { ParseJava } from '../../summary/java.ts';
+import type { Method } from '../../summary/methods.ts';
 import { tokens } from '../../summary/tokens.ts';
 import { fingerprint } from '../fingerprint.ts';
 import type { CorpusRow, Split } from './corpus.ts';
@@ -51,7 +52,7 @@ export async function* mineProject(
   for (const [, path] of scattered) {
     if (found >= limit) return;
     const parsed = parse(await handWrittenSource(path));
-    for (const { code, methods } of 'classes' in parsed ? parsed.classes : []) {
+    for (const { code, methods } of parsed.errorLine ? [] : parsed.classes) {
       const kept = methods.flatMap((method) => {
         const { doc, line, ...parts } = method;
         const summary = doc && method.body && firstSentence(doc);

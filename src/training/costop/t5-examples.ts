@@ -1,7 +1,7 @@
 import { tally } from '../../decoding/words.ts';
 import type { Tokenizer } from '../../model/tokenizer.ts';
-import { methodCode } from '../../summary/java.ts';
 import { MAX_SUMMARY_TOKENS } from '../../summary/limits.ts';
+import { methodCode } from '../../summary/methods.ts';
 import { t5Input } from '../../summary/t5-input.ts';
 import { tokens } from '../../summary/tokens.ts';
 import type { Topics } from '../../summary/topics.ts';
