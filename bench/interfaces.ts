@@ -1,11 +1,15 @@
 /** The time from a post to its reply through each interface, over that of the bare model in the same run. */
 
 import { ok } from 'node:assert';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { modelSettingsFromEnv } from '../src/cli/model-options.ts';
 import { progressCache } from '../src/cli/progress.ts';
-import { readMarkdown } from '../src/post/markdown.ts';
+import { SUMMARY_DECODING } from '../src/inference/defaults.ts';
+import { codeBlock, readMarkdown } from '../src/post/markdown.ts';
+import { packageFile } from '../src/post/package-file.ts';
+import { Summarizer } from '../src/summary/summarizer.ts';
 import { loadModel } from '../src/titles/model.ts';
 import { suggestTitles } from '../src/titles/suggest.ts';
 import { FakeDiscord } from '../test/fakes/discord/discord.ts';
@@ -72,20 +76,58 @@ const interfaces: Record<string, (body: string) => Promise<unknown>> = {
   },
 };
 
-try {
-  await titlesmith.serve('Logged in to Discord');
-  github.webhookUrl = titlesmith.webhookUrl;
-  for (const ask of Object.values(interfaces)) await ask(small[0]!);
-  for (const [size, bodies] of Object.entries({ small, large })) {
-    const times = new Map(Object.keys(interfaces).map((name) => [name, [] as number[]]));
+const summarizer = await Summarizer.open(
+  { ...settings, model: modelSettingsFromEnv().summaryModel },
+  progressCache(),
+);
+const example = await readFile(packageFile('examples/Inventory.java'), 'utf8');
+const classes = (count: number) =>
+  Array.from({ length: count }, (_, i) =>
+    example.slice(example.indexOf('public class')).replaceAll('Inventory', `Inventory${i}`),
+  ).join('');
+const summaryInterfaces: typeof interfaces = {
+  async model(code) {
+    for (const method of summarizer.methods({ code: [code] }))
+      await summarizer.summarize(method, SUMMARY_DECODING);
+  },
+  CLI: (code) => writeFile(join(folder, 'A.java'), code).then(() => titlesmith.run('summarize', 'A.java')),
+  async HTTP(code) {
+    const request = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ code }),
+    };
+    ok((await fetch(`${titlesmith.apiUrl}/v1/summaries`, request)).ok);
+  },
+  Discord(code) {
+    const asked = discord.command('summarize', { file: { 'A.java': code } });
+    return until(() => asked.answer !== undefined);
+  },
+  async GitHub(code) {
+    const before = github.botComments(1).length;
+    await github.comment(1, `/summarize${codeBlock(code)}`);
+    await until(() => github.botComments(1).length > before);
+  },
+};
+
+async function compare(ways: typeof interfaces, inputs: Record<string, string[]>): Promise<void> {
+  for (const ask of Object.values(ways)) await ask(Object.values(inputs)[0]![0]!);
+  for (const [size, bodies] of Object.entries(inputs)) {
+    const times = new Map(Object.keys(ways).map((name) => [name, [] as number[]]));
     for (const body of bodies) {
-      for (const [name, ask] of Object.entries(interfaces))
-        times.get(name)!.push(await seconds(() => ask(body)));
+      for (const [name, ask] of Object.entries(ways)) times.get(name)!.push(await seconds(() => ask(body)));
     }
     const bare = mean(times.get('model')!);
     const ratios = [...times].slice(1).map(([name, all]) => `${name} ${(mean(all) / bare).toFixed(2)}`);
     console.log(`${size}: the model ${bare.toFixed(2)} s; ${ratios.join(', ')}`);
   }
+}
+
+try {
+  await titlesmith.serve('Logged in to Discord');
+  github.webhookUrl = titlesmith.webhookUrl;
+  await compare(interfaces, { small, large });
+  await compare(summaryInterfaces, { '3 methods': [classes(1)], '18 methods': [classes(6)] });
 } finally {
   await titlesmith.stop();
   await Promise.all([discord.close(), github.close(), rm(folder, { recursive: true })]);

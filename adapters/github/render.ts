@@ -36,7 +36,7 @@ export function renderComment(reply: Reply, address: Address = {}): string {
     links.map((link) => renderLink(link, address)),
   );
   const list = titles.map(renderTitle);
-  const hint = address.snippet ? '' : '<sub>To use one, comment <code>/retitle 1</code>.</sub>';
+  const hint = address.snippet ? '' : '<sub>To use a title, comment <code>/retitle 1</code>.</sub>';
   const suggested = isTitleFine
     ? [related, `<details><summary>Other titles</summary>\n\n${list.join('\n')}\n\n${hint}\n</details>`]
     : [section('Suggested titles', list), related, hint];

@@ -87,5 +87,6 @@ async function begin(corpus: string, { out, seed }: FitOptions): Promise<CorpusR
   for await (const row of readRows(join(corpus, splitFile('train')), corpusRow)) classes.push(row);
   if (classes.length < MIN_CLASSES)
     throw new InputError(`Training needs ${MIN_CLASSES} classes, and ${corpus} has ${classes.length}.`);
+  console.error(`Preparing ${classes.length} classes`);
   return shuffled(classes, seededRandom(seed));
 }

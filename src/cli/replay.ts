@@ -6,6 +6,7 @@ import type { ModelSettings } from './model-options.ts';
 import { pastPosts } from './past-posts.ts';
 import { progressCache } from './progress.ts';
 import { rowTitles } from './row-titles.ts';
+import { StatusLine } from './status-line.ts';
 
 export interface ReplayOptions extends ModelSettings {
   json?: boolean;
@@ -15,6 +16,7 @@ export interface ReplayOptions extends ModelSettings {
 export async function replay(source: string, options: ReplayOptions): Promise<void> {
   let history: Replay | undefined;
   let model: Model | undefined;
+  const status = new StatusLine();
   const counts = { posts: 0, replies: 0 };
   for await (const post of pastPosts(source)) {
     // Not before the first row, so that a wrong file costs no download.
@@ -30,9 +32,12 @@ export async function replay(source: string, options: ReplayOptions): Promise<vo
     }
     counts.posts++;
     if (speaks) counts.replies++;
+    if (options.json || speaks) status.clear();
     if (options.json) console.log(asJson(post, verdict, titles));
     else if (speaks) console.log(asReport(post, verdict, titles));
+    status.show(`Read ${counts.posts} issues`);
   }
+  status.clear();
   if (!options.json)
     console.log(`${counts.replies} of ${counts.posts} issues have a weak title or a related issue.`);
 }

@@ -7,6 +7,7 @@ import { methodRow } from '../summary/summary-row.ts';
 import type { ModelSettings } from './model-options.ts';
 import { progressCache } from './progress.ts';
 import { readPost } from './read-post.ts';
+import { StatusLine } from './status-line.ts';
 
 export interface SummarizeOptions extends ModelSettings {
   seed: number;
@@ -18,11 +19,15 @@ export async function summarize(file: string, options: SummarizeOptions): Promis
   const code = await readPost(file);
   const summarizer = await Summarizer.open(options, progressCache());
   const summaries: Summary[] = [];
-  for (const method of summarizer.methods({ code: [code] })) {
+  const methods = summarizer.methods({ code: [code] });
+  const status = new StatusLine();
+  for (const method of methods) {
     const found = await summarizer.summarize(method, options);
     summaries.push(found);
-    if (!options.json) console.log(`${found.name} (line ${found.line}): ${found.summary}`);
+    if (options.json) status.show(`Summarised ${summaries.length} of ${methods.length} methods`);
+    else console.log(`${found.name} (line ${found.line}): ${found.summary}`);
   }
+  status.clear();
   if (options.json) console.log(JSON.stringify({ summaries }));
 }
 

@@ -1,3 +1,5 @@
+import { specificWords, stem } from '../post/words.ts';
+
 /** A run of letters and digits, with the marks that join the parts of one name: `os.path`, `std::vec`, `3.11`. */
 const TERM = /--\w[\w-]*|[@$]?[\p{L}\p{N}_]+(?:(?:\.|::|->)[\p{L}\p{N}_]+)*(?:\((?!s\)))?/gu;
 const LOOKS_LIKE_CODE =
@@ -17,6 +19,7 @@ export function namesIn(title: string): string[] {
 export class PostNames {
   readonly #text: string;
   readonly #known = new Map<string, boolean>();
+  #lowerCase: string | undefined;
 
   constructor(text: string) {
     this.#text = text;
@@ -29,6 +32,16 @@ export class PostNames {
   /** Whether it joins words as the post does not. That may be English, or a made-up package or path. */
   hasNewCompound(title: string): boolean {
     return (title.match(COMPOUND) ?? []).some((compound) => !this.#has(compound));
+  }
+
+  /** Whether three specific words in a row are all new, as those of a made-up product are. */
+  hasNewPhrase(title: string): boolean {
+    this.#lowerCase ??= this.#text.toLowerCase();
+    const isNew = title.split(' ').map((word) => {
+      const stems = specificWords(word).map(stem);
+      return stems.length > 0 && !stems.some((each) => this.#lowerCase!.includes(each));
+    });
+    return isNew.some((first, i) => first && isNew[i + 1] && isNew[i + 2]);
   }
 
   #has(name: string): boolean {

@@ -97,7 +97,7 @@ describe('unasked', () => {
 2. About stalls
 3. About under
 
-<sub>To use one, comment <code>/retitle 1</code>.</sub>
+<sub>To use a title, comment <code>/retitle 1</code>.</sub>
 </details>
 
 <!-- titles -->`);

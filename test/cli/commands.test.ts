@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -179,4 +179,19 @@ test("eval titles compares the paper's methods, and what it saves scores the sam
     random: { length: 5 },
   });
   expect(run(['eval', 'titles', 'saved.jsonl', '--field', methods]).stdout).toBe(stdout);
+});
+
+test('every command has help with an example, for which no runtime is loaded', () => {
+  const spy = join(scratch(), 'spy.cjs');
+  writeFileSync(spy, "process.dlopen = () => { throw new Error('a native library was loaded'); };");
+  function check(...command: string[]): number {
+    const help = execFileSync(process.execPath, ['--require', spy, MAIN, ...command, '--help'], {
+      encoding: 'utf8',
+    });
+    const below = (help.split('Commands:')[1] ?? '').match(/(?<=^ {2})(?!help)\w+/gm);
+    if (below) return below.reduce((sum, name) => sum + check(...command, name), 0);
+    expect(help).toContain(`Example:\n  titlesmith ${command.join(' ')}`);
+    return 1;
+  }
+  expect(check()).toBeGreaterThan(20);
 });

@@ -36,7 +36,16 @@ test('setup discord checks the token, saves it, registers the commands and print
   expect(readFileSync(join(folder, '.env'), 'utf8')).toBe(`PORT=0\nDISCORD_TOKEN='${DISCORD_TOKEN}'\n`);
   expect(statSync(join(folder, '.env')).mode & 0o777).toBe(0o600);
   const registered = discord.requests.find(({ method }) => method === 'PUT').body.map(({ name }) => name);
-  expect(registered).toEqual(['title', 'similar', 'Suggest titles', 'help', 'forget', 'titlesmith']);
+  expect(registered).toEqual([
+    'title',
+    'similar',
+    'summarize',
+    'Suggest titles',
+    'Summarize Java methods',
+    'help',
+    'forget',
+    'titlesmith',
+  ]);
 });
 
 test.each([
