@@ -41,14 +41,12 @@ for (const scale of [1, 10]) {
   await write('methods', spread(methods, 2 * scale));
   await write(
     'issues',
-    issues
-      .slice(0, 100 * scale)
-      .map((row, i) => ({
-        ...row,
-        repo: `a/b${scale}`,
-        number: i + 1,
-        duplicateOf: i % 50 === 9 ? i : null,
-      })),
+    issues.slice(0, 100 * scale).map((row, i) => ({
+      ...row,
+      repo: `a/b${scale}`,
+      number: i + 1,
+      duplicateOf: i % 50 === 9 ? i : null,
+    })),
   );
   await mkdir(join(folder, `projects${scale}/one`), { recursive: true });
   for (const [i, row] of spread(methods, 50 * scale).entries())

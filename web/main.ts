@@ -20,7 +20,7 @@ async function call<Result>(route: string, request: RequestInit = {}): Promise<R
     byId('token-field').hidden = false;
     throw new Error('Enter the value of TITLESMITH_API_TOKEN above.');
   }
-  const answer = await response.json();
+  const answer = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }

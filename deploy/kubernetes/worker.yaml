@@ -17,6 +17,6 @@ spec:
           env:
             - { name: REDIS_URL, value: "redis://titlesmith-redis" }
             - { name: TITLESMITH_THREADS, value: "2" }
-          resources: { requests: { cpu: "2", memory: 2Gi } }
+          resources: { requests: { cpu: "2", memory: 3Gi } }
           volumeMounts: [{ name: cache, mountPath: /cache }]
       volumes: [{ name: cache, emptyDir: {} }]

@@ -29,11 +29,11 @@ export async function summarize(
   }
 }
 
-/** Overloads are told apart by their lines. */
+/** Overloads are numbered in their order. */
 export function withDistinctNames({ summaries, omitted }: Summarised): Summarised {
-  const count = (name: string) => summaries.filter((other) => other.name === name).length;
-  const named = summaries.map((each) =>
-    count(each.name) > 1 ? { ...each, name: `${each.name}:${each.line}` } : each,
-  );
+  const named = summaries.map((each) => {
+    const same = summaries.filter(({ name }) => name === each.name);
+    return same.length > 1 ? { ...each, name: `${each.name} (${same.indexOf(each) + 1})` } : each;
+  });
   return { summaries: named, omitted };
 }

@@ -16,7 +16,13 @@ export const exportedPost = z.object({
   number: wholeNumber.nullish(),
   id: z.unknown().optional(),
   created: z.string().nullish(),
+  // As `gh issue list` and GitHub's REST API name them. In the latter, `url` is no web page.
   createdAt: z.string().nullish().catch(null),
+  created_at: z.string().nullish().catch(null),
+  html_url: z
+    .url({ protocol: /^https?$/ })
+    .nullish()
+    .catch(null),
   state: z.string().nullish(),
 });
 
@@ -28,7 +34,7 @@ export type ExportedPost = z.infer<typeof exportedPost> & {
 
 /** Undefined for a row that cannot be shown as a link; real exports have some. */
 export function toStoredPost(row: ExportedPost, collectionName: string): StoredPost | undefined {
-  const link = row.url ?? defaultUrl(row, collectionName);
+  const link = row.html_url ?? row.url ?? defaultUrl(row, collectionName);
   if (!link || !row.title?.trim()) return undefined;
   const url = new URL(link);
   const { repo, number } = topicAt(url) ?? {};
@@ -42,15 +48,15 @@ export function toStoredPost(row: ExportedPost, collectionName: string): StoredP
     url: url.href,
     authorId: row.authorId ?? null,
     state: row.state?.toLowerCase() || null,
-    createdAt: Date.parse(row.created ?? row.createdAt ?? '') || null,
+    createdAt: Date.parse(row.created ?? row.createdAt ?? row.created_at ?? '') || null,
     // Older than any webhook, so an export never undoes an edit.
     updatedAt: 0,
   };
 }
 
 function defaultUrl({ repo, number, id }: ExportedPost, collectionName: string): string | undefined {
-  if (!repo && wholeNumber.safeParse(id).success) return `https://stackoverflow.com/q/${id}`;
   // `gh issue list` does not say whose issues they are.
   const name = repo ?? collectionName;
-  return number && REPO.test(name) ? `https://github.com/${name}/issues/${number}` : undefined;
+  if (number && REPO.test(name)) return `https://github.com/${name}/issues/${number}`;
+  return !repo && wholeNumber.safeParse(id).success ? `https://stackoverflow.com/q/${id}` : undefined;
 }

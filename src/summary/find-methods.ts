@@ -21,7 +21,7 @@ export interface Found {
 const ADVICE = 'Send a whole method or class.';
 
 export function findMethods(sources: Sources, parse: ParseJava): Found[] {
-  const all = sources.code.map((text) => parse(cleanText(text)));
+  const all = parseEach(sources.code.map(cleanText), parse);
   const parsed = all.filter((each) => !isOtherLanguage(each));
   const found = withoutRepeats(
     parsed.filter(({ errorLine }) => !errorLine).map(({ classes }) => methodsIn(classes)),
@@ -41,12 +41,26 @@ export function findMethods(sources: Sources, parse: ParseJava): Found[] {
   );
 }
 
+/** Leaves out the pieces of a longer text that has parsed whole. */
+function parseEach(texts: string[], parse: ParseJava): Parsed[] {
+  let longest = '';
+  return texts.flatMap((text) => {
+    const dense = text.replace(/\s+/g, '');
+    if (longest.includes(dense)) return [];
+    const parsed = parse(text);
+    if (!parsed.errorLine && dense.length > longest.length) longest = dense;
+    return parsed;
+  });
+}
+
 /** Other languages' functions can parse as Java, with a keyword as their type or with no type at all. */
 function isOtherLanguage({ classes }: Parsed): boolean {
-  return methodsIn(classes).some(
-    ({ method: { name, owner, signature } }) =>
-      /^(?:function|func|fun|fn|def|sub|async) /.test(signature) ||
-      (owner !== '' && name !== owner && signature.startsWith(`${name}(`) && /^\p{Ll}/u.test(name)),
+  const methods = classes.flatMap((each) => each.methods);
+  const lacksType = ({ name, owner, signature }: Method) =>
+    name !== owner && /^\p{Ll}/u.test(name) && signature.startsWith(`${name}(`);
+  return (
+    methods.some(({ signature }) => /^(?:function|func|fun|fn|def|sub|async) /.test(signature)) ||
+    (methods.length > 0 && methods.every(lacksType))
   );
 }
 

@@ -40,7 +40,9 @@ export async function javaParser(): Promise<ParseJava> {
     }
   }
 
-  return (source) => {
+  return (pasted) => {
+    // Code that was copied from a web page has no-break spaces.
+    const source = pasted.replaceAll('\u00a0', ' ');
     const asFile = parse(source);
     if (!asFile.errorLine || asFile === GIVEN_UP) return asFile;
     // A constructor parses only inside a class, and a statement only outside.
@@ -59,11 +61,14 @@ function isMostlySound(root: Node): boolean {
   const open = [root];
   for (let node = open.pop(); node; node = open.pop()) {
     if (node.isError || node.isMissing) return false;
-    if (METHODS.includes(node.type)) flawed++;
+    // One that lacks its closing brace has swallowed the next.
+    if (METHODS.includes(node.type) && isClosed(node.text)) flawed++;
     else for (const child of node.children) if (child.hasError) open.push(child);
   }
   return 2 * flawed < root.descendantsOfType(METHODS).length;
 }
+
+const isClosed = (code: string) => code.split('{').length === code.split('}').length;
 
 function firstErrorLine(root: Node): number {
   let node = root;

@@ -38,7 +38,8 @@ export function chooseTitles(
     open = soundIn(candidates);
   }
   // "A list of lists" and "read-only" are sound, but the model's own repetitions and compounds often are not.
-  const isDoubtful = (text: string) => repeatsWord(text) || names.hasNewCompound(text) || names.hasNewPhrase(text);
+  const isDoubtful = (text: string) =>
+    repeatsWord(text) || names.hasNewCompound(text) || names.hasNewPhrase(text);
   const sure = open.filter((i) => !isDoubtful(candidates[i]!.text));
   if (sure.length > 0) open = sure;
 

@@ -86,3 +86,19 @@ test('importing with another embedder embeds the posts again', async () => {
   expect(await fill(store, 'so', ROWS, { ...wordEmbedder, name: 'next' })).toMatchObject({ changed: 40 });
   expect(store.embeddings.missing('next', 1)).toEqual([]);
 });
+
+test.each([
+  {
+    url: 'https://api.github.com/repos/a/b/issues/5',
+    html_url: 'https://github.com/a/b/issues/5',
+    created_at: '2026-01-02',
+  },
+  { createdAt: '2026-01-02' },
+])("GitHub's own exports link to the issue's page (%#)", (fields) => {
+  const post = toStoredPost(exportedPost.parse({ title: 'Pump', id: 123456, number: 5, ...fields }), 'a/b');
+  expect(post).toMatchObject({
+    key: '5',
+    url: 'https://github.com/a/b/issues/5',
+    createdAt: Date.parse('2026-01-02'),
+  });
+});

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { javaIn } from '../../src/bot/java-in-post.ts';
+import { withDistinctNames } from '../../src/bot/summaries.ts';
 import { InputError, orInputError } from '../../src/post/content.ts';
 import { findMethods } from '../../src/summary/find-methods.ts';
 import { javaParser } from '../../src/summary/java.ts';
@@ -71,8 +72,8 @@ test('syntax that the grammar lacks, in a few methods, does not cost the class',
   expect(names('class A { void a() {} void b() {} void c(Object @Nullable ... args) {} }')).toHaveLength(3);
 });
 
-test('a BOM and CRLF change nothing', () => {
-  expect(find(`\uFEFF${CLASS.replaceAll('\n', '\r\n')}`)).toEqual(find(CLASS));
+test('a BOM, CRLF and no-break spaces change nothing', () => {
+  expect(find(`\uFEFF${CLASS.replaceAll('\n', '\r\n').replaceAll('  ', '\u00a0 ')}`)).toEqual(find(CLASS));
 });
 
 test('a method that comes with its class takes its owner and topics from there', () => {
@@ -87,6 +88,10 @@ test.each([
   ['class A { render() { return 1; } }', /another language/],
   ['class A {\n  void a() {}\n  int = ;\n  void c() {}\n}', /see line 3 /],
   ['class A {\n  void a() {\n    run();\n}\n', /see line 4 /],
+  [
+    'class A {\n  void a() {}\n  void b() {}\n  void z() {}\n  void c() { go();\n  void d() {}\n}',
+    /does not parse/,
+  ],
   ['class Empty {}', /found none/],
   ['list.sort();', /found none/],
   ['', /found none/],
@@ -109,10 +114,22 @@ test.each([
       { name: 'main.c', text: 'int main() {}' },
     ],
   ],
+  [
+    'fenced, beside a script',
+    `\`\`\`\n${CLASS}\n\`\`\`\n\`\`\` bash title=a\nvoid build() {}\n\`\`\`\nWhy f()?`,
+    [],
+  ],
   ['too long for a message', '', [{ name: 'message.txt', text: CLASS }]],
 ])('a class in a post is found once: %s', (_, body, files) => {
   for (const markup of ['markdown', 'discord'])
     expect(names(javaIn({ body, markup, files }))).toEqual(names(CLASS));
+});
+
+test('a fence in a comment does not make a class Markdown, and overloads are numbered', () => {
+  const body = CLASS.replace('Starts it', '```python Starts it');
+  expect(names(javaIn({ body, markup: 'markdown' }))).toEqual(names(CLASS));
+  const { summaries } = withDistinctNames({ summaries: [{ name: 'f' }, { name: 'g' }, { name: 'f' }] });
+  expect(summaries).toEqual([{ name: 'f (1)' }, { name: 'g' }, { name: 'f (2)' }]);
 });
 
 test('a post without Java is told so', () => {

@@ -144,3 +144,9 @@ test.each([
     new Set([expected, 'Print rows']),
   );
 });
+
+test('a title with three new words in a row is offered only if there is no other', () => {
+  const madeUp = sample('sortBy throws on a samsung galaxy note', 9);
+  expect(texts([madeUp, sample('sortBy throws on empty lists')])).toEqual(['sortBy throws on empty lists']);
+  expect(texts([madeUp])).toEqual([madeUp.text]);
+});
