@@ -12,7 +12,8 @@ import { RedisServer } from '../test/fakes/redis.ts';
 import { START_TIMEOUT_MS, Titlesmith } from '../test/fakes/titlesmith.ts';
 import { median, seconds, setUp, spread } from './setup.ts';
 
-const POSTS = 20;
+/** Enough that the end, when one worker has nothing left to take, hardly counts. */
+const POSTS = 60;
 const ROUND_TRIPS = 200;
 
 const { posts, settings } = await setUp();

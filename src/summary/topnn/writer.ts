@@ -5,7 +5,7 @@ import { MAX_SUMMARY_TOKENS } from '../limits.ts';
 import type { Writer } from '../writer.ts';
 import { Network } from './network.ts';
 import { speller } from './spelling.ts';
-import { END, START, TOPNN_JSON, type TopnnJson, UNKNOWN, Vocabulary } from './vocabulary.ts';
+import { END, START, TOPNN_JSON, type TopnnJson, Vocabulary } from './vocabulary.ts';
 
 const GRAMMAR = { startToken: START, endToken: END, maxTokens: MAX_SUMMARY_TOKENS };
 /** Words less likely than this lie outside any useful nucleus. */
@@ -29,15 +29,18 @@ export async function topnnWriter(folder: string, threads: number): Promise<Writ
   };
 }
 
+/** It reuses the start of `all`. The special words before END would be of no use to a reader. */
 function likely(all: Float32Array, temperature: number): Distribution {
-  // It would be of no use to a reader.
-  all[UNKNOWN] = 0;
-  const tokens = [END];
-  for (let token = END + 1; token < all.length; token++) if (all[token]! > NEGLIGIBLE) tokens.push(token);
-  const weights = tokens.map((token) => all[token]! ** (1 / temperature));
-  const total = weights.reduce((a, b) => a + b);
-  return {
-    tokens: new Int32Array(tokens),
-    probabilities: new Float32Array(weights.map((weight) => weight / total)),
-  };
+  const tokens = new Int32Array(all.length);
+  let count = 0;
+  let total = 0;
+  for (let token = END; token < all.length; token++) {
+    if (all[token]! <= NEGLIGIBLE && token !== END) continue;
+    const weight = Math.exp(Math.log(all[token]!) / temperature);
+    tokens[count] = token;
+    all[count++] = weight;
+    total += weight;
+  }
+  for (let i = 0; i < count; i++) all[i]! /= total;
+  return { tokens: tokens.subarray(0, count), probabilities: all.subarray(0, count) };
 }
