@@ -32,7 +32,9 @@ def decode(model: ToPNN, method: dict[str, Any], job: dict[str, Any]) -> int:
         shared = [Memory(states.expand(len(words), -1, -1), mask) for states, mask in memories]
         state, cell_input, attention = model.step(shared, model.embedded(words), state)
         generating = model.generating(state, cell_input)[:, None]
-        every = torch.nn.functional.pad(generating * model.output(state).softmax(-1), (0, len(method["rare"])))
+        every = torch.nn.functional.pad(
+            generating * model.output(state).softmax(-1), (0, len(method["rare"]))
+        )
         every.index_add_(1, copies, (1 - generating) * attention)[:, UNKNOWN] = 0
         words = draw(every, job)
         state, words = state[words != END], words[words != END]

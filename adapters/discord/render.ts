@@ -7,7 +7,7 @@ const MAX_TITLE = 200;
  * Whatever can start formatting, a mention, an emoji, a link or a list. discord.js's escapeMarkdown
  * lets the last four through.
  */
-const MARKUP = /[\\*_~`|<>[\]@]|:(?=\S)|^[#+-]|(?<=^\d+)\.|(?<=\.(?:gg|com))\//gi;
+const MARKUP = /[\\*_~`|<>[\]@]|:(?=\S)|^[#+-]|\.(?<=^\d+\.)|(?<=\.(?:gg|com))\//gi;
 
 /** Text that Discord shows as it is, on one line. */
 export function escapeText(text: string): string {

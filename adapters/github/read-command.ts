@@ -37,7 +37,7 @@ export function readCommand(body: string, botName: string): Command | undefined 
 
   if (name === 'retitle') return { retitle: /\/retitle\s*(\S{0,9})/i.exec(line!)![1]! };
 
-  const slash = new RegExp(`^\\s*/${name}\\b`, 'im');
+  const slash = new RegExp(`^[ \\t]*/${name}\\b`, 'im');
   const rest = withoutQuotes(body).replace(mention, '').replace(slash, '');
   const wants = WANTS[name ?? ''];
   const content = orInputError(() => readMarkdown(rest));

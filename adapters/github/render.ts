@@ -15,7 +15,7 @@ const ACTIVE = /@[\w-]|#\d|\bgh-\d|:\/\/|www\.|\b[\da-f]{7,40}\b|:[\w+-]+:|\$/i;
 /** So that a hundred summaries fit in a comment. */
 const MAX_NAME = 200;
 const MARKUP = /[\\`*_~<>[\]&]/g;
-const BLOCK_START = /^[#+-]|(?<=^\d+)[.)]/;
+const BLOCK_START = /^[#+-]|[.)](?<=^\d+.)/;
 
 /** Text that GitHub shows as it is, on one line, and that notifies nobody. */
 export function escapeText(text: string): string {

@@ -40,7 +40,9 @@ class Run:
         torch.manual_seed(self.job["seed"])
         self.model = load_model(self.job, team.device).to(team.device).train()
         self.trained = {name: each for name, each in self.model.named_parameters() if each.requires_grad}
-        self.optimizer = torch.optim.AdamW(self.trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+        self.optimizer = torch.optim.AdamW(
+            self.trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
+        )
         epochs = [make_batches(examples, self.job["batch"], i) for i in range(self.job["epochs"])]
         self.batches = [batch for epoch in epochs for batch in epoch]
         self.epoch_steps = len(epochs[0])

@@ -15,7 +15,9 @@ folder, case = Path(sys.argv[1]), json.load(sys.stdin)
 model = load_topnn(folder)
 inputs = {name: torch.tensor([case[name]]) for name in ("code", "topics")}
 with torch.no_grad():
-    words = [model(inputs, torch.tensor([case["copies"]]), torch.tensor([row])).tolist() for row in case["labels"]]
+    words = [
+        model(inputs, torch.tensor([case["copies"]]), torch.tensor([row])).tolist() for row in case["labels"]
+    ]
 
 topics = json.loads((folder / "topics.json").read_text())
 names = Dictionary.from_corpus([], dict(enumerate(topics["words"])))
