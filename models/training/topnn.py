@@ -1,4 +1,4 @@
-"""ToPNN (CoSTop, section 4), behind `titlesmith costop topnn`, which prepares the job: topnn.py WORK_FOLDER."""
+"""ToPNN (CoSTop, section 4), behind `titlesmith costop topnn`: topnn.py WORK_FOLDER."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -74,7 +74,7 @@ class ToPNN(nn.Module):
         """A word that could only be copied has no embedding of its own."""
         return self.embed(torch.where((ids < 0) | (ids >= self.words), UNKNOWN, ids))
 
-    def forward(self, inputs: dict[str, Tensor], copies: Tensor, labels: Tensor) -> Tensor:
+    def forward(self, inputs: dict[str, Tensor], copies: Tensor, labels: Tensor) -> Any:
         """The probability of each label. Rows come longest summary first, so that finished ones drop off."""
         memories, state = self.encode(inputs)
         words = self.embedded(nn.functional.pad(labels[:, :-1], (1, 0), value=START))
