@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
+import { modelName } from '../inference/defaults.ts';
 import { InputError } from '../post/content.ts';
 import { readRows } from '../post/rows.ts';
 import { Topics } from '../summary/topics.ts';
@@ -77,7 +78,9 @@ export async function t5(
 /** A model carries its topics, since it is of no use with any others. */
 async function finish({ posts, steps }: Fitted, { topics, out }: GuidedOptions): Promise<void> {
   await copyTopics(topics, out);
-  console.log(`Trained on ${posts} methods in ${steps} steps. Use it with summarize --model ${out}`);
+  console.log(
+    `Trained on ${posts} methods in ${steps} steps. Use it with summarize --model ${modelName(out)}`,
+  );
 }
 
 /** Returns the corpus's training classes in random order. */

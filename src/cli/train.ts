@@ -1,6 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { seededRandom } from '../decoding/random.ts';
+import { modelName } from '../inference/defaults.ts';
 import { findModel } from '../model/source.ts';
 import { InputError } from '../post/content.ts';
 import { findBase, merged, vocabularyOf } from '../training/base.ts';
@@ -95,7 +96,7 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   const writeCard = (scores?: string) =>
     writeFile(join(out, 'README.md'), modelCard(job, names, fitted, scores));
   await writeCard();
-  console.log(`Trained on ${fitted.posts} posts. Use it with --model ${out}`);
+  console.log(`Trained on ${fitted.posts} posts. Use it with --model ${modelName(out)}`);
 
   if (!rival) return;
   const scores = await compareModels(

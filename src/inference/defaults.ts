@@ -22,3 +22,8 @@ export const SUMMARY_DECODING = { samples: 64, topP: 0.9, temperature: 0.8, rank
 export function locateModel(name: string): string {
   return [...TITLE_MODELS, ...SUMMARY_MODELS].includes(name) ? join(MODELS_FOLDER, name) : name;
 }
+
+/** How to name a folder, which may be called as a shipped model is. */
+export function modelName(folder: string): string {
+  return locateModel(folder) === folder ? folder : `./${folder}`;
+}

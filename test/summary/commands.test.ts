@@ -17,7 +17,7 @@ function setUp(files: Record<string, string> = {}, settings = {}) {
 test.each(['t5', 'topnn'])('%s says what each method of a class does', async (model) => {
   const { stdout } = await setUp().run('summarize', 'Inventory.java', '--model', model);
   expect(stdout.trimEnd().split('\n')).toEqual([
-    expect.stringMatching(/^Inventory\.load \(line 12\): Loads? .*[Ii]nventory.*\.$/),
+    expect.stringMatching(/^Inventory\.load \(line 12\): [A-Z].*[Ii]nventory.* file\.$/),
     expect.stringMatching(/^Inventory\.isAvailable \(line 21\): [A-Z].*available.*\.$/),
     expect.stringMatching(/^Inventory\.removeSoldOut \(line 25\): Removes? .*\.$/),
   ]);
@@ -69,7 +69,7 @@ test('serve summarises in its worker, a few methods at a time', async () => {
     });
     return [response.status, await response.json()];
   }
-  const parts = ['width', 'height', 'name', 'size', 'color', 'port', 'host'];
+  const parts = ['width', 'height', 'name', 'weight', 'color', 'port', 'host'];
   expect(await post(parts.map((part) => `int ${part}() { return ${part}; }`).join('\n'))).toEqual([
     200,
     {

@@ -96,8 +96,10 @@ describe.runIf(process.env.TEST_TRAINING)('with Python', () => {
     await run('costop mine projects --out corpus');
     await run('costop topics corpus --out topics --topics 2,3');
     // Each name stands once, in a summary and in its code, and so is not in the vocabulary.
-    await run('costop topnn corpus --topics topics --out topnn --width 16 --batch 4 --learning-rate 0.02');
-    expect(await run('summarize new.java --model topnn')).toBe(
+    expect(
+      await run('costop topnn corpus --topics topics --out topnn --width 16 --batch 4 --learning-rate 0.02'),
+    ).toContain('--model ./topnn');
+    expect(await run('summarize new.java --model ./topnn')).toBe(
       'getZorblax (line 1): Gives the zorblax now.\n',
     );
     await run(
