@@ -42,7 +42,7 @@ export async function javaParser(): Promise<ParseJava> {
 
   return (pasted) => {
     // Code that was copied from a web page has no-break spaces.
-    const source = pasted.replaceAll('\u00a0', ' ');
+    const source = pasted.normalize().replaceAll('\u00a0', ' ');
     const asFile = parse(source);
     if (!asFile.errorLine || asFile === GIVEN_UP) return asFile;
     // A constructor parses only inside a class, and a statement only outside.

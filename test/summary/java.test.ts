@@ -76,6 +76,10 @@ test('a BOM, CRLF and no-break spaces change nothing', () => {
   expect(find(`\uFEFF${CLASS.replaceAll('\n', '\r\n').replaceAll('  ', '\u00a0 ')}`)).toEqual(find(CLASS));
 });
 
+test('nor does the way that accents are encoded', () => {
+  expect(names('int größe() { return 1; }'.normalize('NFD'))).toEqual(['.größe:1']);
+});
+
 test('a method that comes with its class takes its owner and topics from there', () => {
   const [{ method, around }] = find('boolean isOn() {\n  return true;\n}', CLASS);
   expect([method.owner, around]).toEqual(['Mode', find(CLASS)[0].around]);

@@ -107,9 +107,9 @@ describe.runIf(process.env.TEST_TRAINING)('with Python', () => {
     );
     expect(await run('summarize new.java --model plain')).toMatch(/: Gives the (?!.*zorblax)/);
     await run(
-      `costop t5 corpus --topics topics --out tuned --batch 4 --learning-rate 0.02 --base ${tinyFolder('codet5')}`,
+      `costop t5 corpus --topics topics --out tuned --batch 8 --epochs 6 --learning-rate 0.01 --base ${tinyFolder('codet5')}`,
     );
-    expect(await run('summarize new.java --model tuned')).toMatch(/: Gives the /);
+    expect(await run('summarize new.java --model tuned --top-p 0.001')).toMatch(/: Gives the /);
   });
 
   test('the shipped ToPNN gives the probabilities of PyTorch, and its topics are those of gensim', async () => {
