@@ -5,14 +5,14 @@ import { openEmbedder } from '../src/cli/embedder.ts';
 import { cacheFolder } from '../src/cli/folders.ts';
 import { pastPosts } from '../src/cli/past-posts.ts';
 import { seededRandom } from '../src/decoding/random.ts';
-import { EMBEDDER_BASE, MODELS_FOLDER } from '../src/model/shipped.ts';
+import { EMBEDDER_BASE } from '../src/model/shipped.ts';
 import { contentWords } from '../src/post/words.ts';
 import { citations } from '../src/similar/citations.ts';
 import { embedPosts } from '../src/similar/embed-posts.ts';
 import { PostIndex } from '../src/similar/post-index.ts';
 import { textToEmbed, toPostText } from '../src/similar/post-text.ts';
 import type { PostText } from '../src/store/posts.ts';
-import { scriptRunner } from '../src/training/python.ts';
+import { trainer } from '../src/training/job.ts';
 import { isForRanking, labelLines } from './labels.ts';
 
 /** astral-sh/uv and astral-sh/ty are left out, to show how the result does on trackers that it has not seen. */
@@ -134,5 +134,5 @@ console.error(`Batches: ${kinds.map(({ length }) => length).join(', ')}`);
 await mkdir(out, { recursive: true });
 const batches = shuffled(kinds.flat()).map((batch) => JSON.stringify(batch));
 await writeFile(join(out, 'batches.jsonl'), batches.join('\n'));
-const runScript = scriptRunner(join(MODELS_FOLDER, 'training'), join(cacheFolder(), 'python'));
+const { runScript } = trainer({ folder: cacheFolder() });
 await runScript('embedder.py', join(cacheFolder(), 'hub', EMBEDDER_BASE), out);

@@ -1,12 +1,12 @@
 /** The library. It runs the models in the caller's process, one call at a time, and keeps each loaded once it is used. */
 import PQueue from 'p-queue';
+import { MAX_TITLES, TITLE_COUNT } from './bot/policy.ts';
 import { cacheFolder } from './cli/folders.ts';
 import { locateModel, RUNTIME, SUMMARY_MODELS, TITLE_DECODING, TITLE_MODELS } from './inference/defaults.ts';
 import { Models } from './inference/models.ts';
 import { InputError, requireContent } from './post/content.ts';
 import { readMarkdown } from './post/markdown.ts';
 import type { Summary } from './post/post.ts';
-import { MAX_TITLES } from './titles/limits.ts';
 
 export { InputError, type Summary };
 
@@ -33,7 +33,7 @@ const loaded = new Map<string, Models>();
 
 /** Titles for a post in Markdown or bare code, best first. Rejects with InputError if the post gives nothing to go on. */
 export async function suggestTitles(body: string, options: TitleOptions = {}): Promise<string[]> {
-  const { k = 3, kind = 'question', seed, model = TITLE_MODELS[0]! } = options;
+  const { k = TITLE_COUNT, kind = 'question', seed, model = TITLE_MODELS[0]! } = options;
   if (!(Number.isInteger(k) && k >= 1 && k <= MAX_TITLES))
     throw new RangeError(`k must be a whole number from 1 to ${MAX_TITLES}.`);
   const job = { content: requireContent(readMarkdown(body)), kind, count: k, seed };

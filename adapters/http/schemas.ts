@@ -1,9 +1,8 @@
 /** These check each request and answer, and make the OpenAPI description. */
 import { z } from 'zod';
 import { MAX_SUMMARIES } from '../../src/bot/desk.ts';
-import { TITLE_COUNT } from '../../src/bot/policy.ts';
+import { MAX_TITLES, TITLE_COUNT } from '../../src/bot/policy.ts';
 
-const MAX_TITLES = 20;
 const COUNT_ADVICE = `"k" must be a whole number from 1 to ${MAX_TITLES}.`;
 
 export const suggestionRequest = z.object(

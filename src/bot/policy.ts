@@ -3,6 +3,8 @@ export const MODES = ['helpful', 'always', 'off'] as const;
 export type Mode = (typeof MODES)[number];
 
 export const TITLE_COUNT = 3;
+/** The most that a program may ask for. */
+export const MAX_TITLES = 20;
 export const SUMMARY_COUNT = 100;
 
 /** What a server or a repository wants for one post. Whatever it leaves out is the operator's choice. */

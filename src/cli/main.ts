@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 /** Names the commands. Each loads its code only when it runs, so that --help loads no runtime. */
 import { Argument, Command, Option } from 'commander';
+import { MAX_TITLES, TITLE_COUNT } from '../bot/policy.ts';
 import { METHOD_NAMES, SUMMARY_METHODS } from '../eval/method-names.ts';
-import { MAX_TITLES } from '../titles/limits.ts';
 import { DEFAULT_RECIPE, type Recipe } from '../training/recipe.ts';
 import { addCostopCommands } from './costop-commands.ts';
 import { loadEnvFile } from './env-file.ts';
@@ -12,9 +12,16 @@ import { modelOption, shippedModelOption, withModelOptions, withSummaryOptions }
 
 const program = new Command('titlesmith').description('Suggests titles for posts and links similar ones.');
 
+const seedOption = () =>
+  new Option('--seed <n>', 'another seed draws other samples').argParser(parseSeed).default(0);
+
+function withSummaryFlags(command: Command): Command {
+  return withSummaryOptions(command.addOption(seedOption()).option('--json', 'print JSON'));
+}
+
 function withTitleOptions(command: Command): Command {
   command
-    .option('--seed <n>', 'another seed draws other samples', parseSeed, 0)
+    .addOption(seedOption())
     .option('--code-only', 'ignore the prose')
     .addOption(
       new Option(
@@ -31,7 +38,7 @@ withTitleOptions(
     .command('suggest')
     .description('suggest titles for a Markdown post or bare code')
     .argument('[file]', 'the post; - is stdin', '-')
-    .option('--k <n>', 'how many titles', between(1, MAX_TITLES), 3)
+    .option('--k <n>', 'how many titles', between(1, MAX_TITLES), TITLE_COUNT)
     .option('--collection <name>', 'also link similar posts from this collection')
     .addOption(new Option('--batch <file>', 'title each row of a JSON Lines file').conflicts('collection'))
     .option('--explain', 'also show the samples behind each title and what the model read'),
@@ -43,14 +50,12 @@ withTitleOptions(
     return (await import('./suggest-batch.ts')).suggestBatch(options.batch, options);
   });
 
-withSummaryOptions(
+withSummaryFlags(
   program
     .command('summarize')
     .description('say in a sentence what each method of a Java file does')
     .argument('[file]', 'a class or a method; - is stdin', '-')
-    .option('--batch <file>', 'summarise the code in each row of a JSON Lines file')
-    .option('--seed <n>', 'another seed draws other samples', parseSeed, 0)
-    .option('--json', 'print JSON'),
+    .option('--batch <file>', 'summarise the code in each row of a JSON Lines file'),
 )
   .addHelpText('after', example('summarize Parser.java'))
   .action(async (file, options) => {
@@ -228,7 +233,7 @@ withTitleOptions(
   .addHelpText('after', example('eval titles posts.jsonl.gz --every 25'))
   .action(async (file, options) => (await import('./eval-titles.ts')).evalTitles(file, options));
 
-withSummaryOptions(
+withSummaryFlags(
   evaluate
     .command('summaries')
     .description("score summaries of Java methods against the authors' own")
@@ -244,9 +249,7 @@ withSummaryOptions(
       new Option('--field <names>', 'score the summaries in these fields instead of running a model')
         .argParser(listOf(String))
         .conflicts(['methods', 'save']),
-    )
-    .option('--seed <n>', 'another seed draws other samples', parseSeed, 0)
-    .option('--json', 'print JSON'),
+    ),
 )
   .addHelpText('after', example('eval summaries corpus/test.jsonl.gz'))
   .action(async (file, options) => (await import('./eval-summaries.ts')).evalSummaries(file, options));

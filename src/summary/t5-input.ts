@@ -22,7 +22,8 @@ function plain(code: string): string {
 /** What a T5 model reads of a method. Its body comes last, since that is what gets cut. */
 export function t5Input(
   { name, owner, modifiers, signature, body }: MethodText,
-  topicWords: string[][],
+  topics: number[],
+  labels: string[][],
   tokenizer: Pick<Tokenizer, 'encode' | 'opening' | 'end'>,
   limit: number,
   loans: Loans,
@@ -32,7 +33,10 @@ export function t5Input(
   const text = [
     `Describe ${kind}: ${plain(cut(signature))}`,
     `Class: ${cut(owner)}`,
-    `Topics: ${topicWords.slice(0, TOPICS).flat().join(' ')}`,
+    `Topics: ${topics
+      .slice(0, TOPICS)
+      .flatMap((topic) => labels[topic]!)
+      .join(' ')}`,
     `Code: ${plain(cut(body)).replace(/ ?[()]/g, '')}`,
   ].join('. ');
   const { opening, end } = tokenizer;

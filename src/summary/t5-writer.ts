@@ -14,13 +14,7 @@ export async function t5Writer(settings: ModelOptions, labels: string[][], cache
   const { tokenizer, inputTokens } = model;
   return async (method, topics, random, options) => {
     const loans: Loans = [];
-    const input = t5Input(
-      method,
-      topics.map((topic) => labels[topic]!),
-      tokenizer,
-      inputTokens,
-      loans,
-    );
+    const input = t5Input(method, topics, labels, tokenizer, inputTokens, loans);
     const [drawn] = await sample(model, [input], [random], options, MAX_SUMMARY_TOKENS);
     const respell = respeller(`${method.owner} ${methodCode(method)}`);
     return drawn!.map(({ tokens, ...rest }) => ({ ...rest, text: respell(tokenizer.decode(tokens, loans)) }));

@@ -1,4 +1,3 @@
 /** With the end token. Nineteen real titles in twenty are shorter. */
 export const MAX_TITLE_TOKENS = 32;
 export const MAX_SAMPLES = 2000;
-export const MAX_TITLES = 20;

@@ -41,13 +41,7 @@ export function t5Examples(
     const isInvented = (name: string) => !shown.includes(tokens(name).join('').replace(/s$/, ''));
     if (labels.length > MAX_SUMMARY_TOKENS || namesIn(summary).some(isInvented)) continue;
     const about = isLone ? topics.of(methodCode(method)) : lesson.topics();
-    const input = t5Input(
-      method,
-      about.map((topic) => topics.labels[topic]!),
-      tokenizer,
-      inputTokens,
-      [],
-    );
+    const input = t5Input(method, about, topics.labels, tokenizer, inputTokens, []);
     examples.push({ input: Int32Array.from(input), labels: Int32Array.from(labels) });
   }
   return examples;
