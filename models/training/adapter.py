@@ -84,6 +84,8 @@ class Adapter(torch.nn.Module):
         for layer in self.base.modules():
             if isinstance(layer, LowRank):
                 layer.weight.data = layer.weight.data.bfloat16()
+        # A copy, since the embeddings may be tied to it.
+        self.base.lm_head.weight = torch.nn.Parameter(self.base.lm_head.weight.bfloat16(), False)
 
     def forward(self, **inputs: Any) -> Any:
         return self.base(**inputs)

@@ -1,5 +1,6 @@
 """Examples to batches."""
 
+import math
 import random
 from typing import NotRequired, TypedDict
 
@@ -31,6 +32,11 @@ def make_batches(examples: list[Example], size: int, epoch: int) -> list[Batch]:
         pool = [rows[i : i + size] for i in range(0, len(rows), size)]
         batches += chance.sample(pool, len(pool))
     return batches
+
+
+def reached(posts: int, size: int) -> int:
+    """How far into the examples the first `posts` of the first pass can lie."""
+    return math.ceil(posts / (POOL * size)) * POOL * size
 
 
 def has_bfloat(device: str) -> bool:

@@ -7,6 +7,7 @@ import torch
 import transformers
 from adapter import Adapter
 from batches import Batch, has_bfloat, label_count, pad
+from compiled import compile_layers
 from run import run_job
 from safetensors.torch import load_file
 from transformers import T5Config, T5ForConditionalGeneration
@@ -34,6 +35,8 @@ def load_model(job: dict[str, Any], device: str) -> Adapter | Whole:
         adapter.start_from(load_file(job["start"]))
     if has_bfloat(device):
         adapter.halve_frozen()
+    if job.get("compile") and device == "cpu":
+        compile_layers(adapter)
     return adapter
 
 

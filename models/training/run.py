@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from batches import Batch, label_count, make_batches
+from batches import Batch, label_count, make_batches, reached
 from safetensors.torch import save_file
 from team import Team
 
@@ -105,6 +105,7 @@ class Run:
             save_file(self.model.tensors(), self.work / "weights.safetensors")
             posts = sum(len(batch) for batch in self.batches[: min(self.place.step, self.epoch_steps)])
             result = {"posts": posts, "steps": self.place.step, "seconds": self.place.seconds, "loss": loss}
+            result["reached"] = reached(posts, self.job["batch"])
             (self.work / "result.json").write_text(json.dumps(result))
 
     def save_checkpoint(self) -> None:

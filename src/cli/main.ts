@@ -181,12 +181,19 @@ program
     listOf(between(0.001, 1000, 'number')),
   )
   .option('--rows <n>', byDefault('how many posts to learn from, at most', 'rows'), between(1, 1_000_000))
+  .option('--unseen', 'pass over the posts that the base has learned from')
   .option('--minutes <n>', 'fit the schedule into this much time', between(0.01, 100_000, 'number'))
   .option('--epochs <n>', byDefault('passes over the posts, at most', 'epochs'), between(1, 100))
   .option('--batch <n>', byDefault('posts in each step', 'batch'), between(1, 4096))
   .option('--learning-rate <rate>', byDefault('at its peak', 'learningRate'), between(1e-7, 1, 'number'))
   .option('--rank <n>', byDefault("the adapter's rank", 'rank'), between(1, 256))
   .option('--full', 'tune every weight instead of an adapter, at a learning rate of 0.00005')
+  .addOption(
+    new Option('--compile', 'fit an adapter faster on a CPU; needs a C++ compiler').conflicts([
+      'full',
+      'codeOnly',
+    ]),
+  )
   .option(
     '--input-tokens <n>',
     byDefault('how much of a post the model reads', 'inputTokens'),

@@ -4,6 +4,7 @@ import { seededRandom } from '../decoding/random.ts';
 import { modelName } from '../inference/defaults.ts';
 import { findModel } from '../model/source.ts';
 import { InputError } from '../post/content.ts';
+import type { PostRow } from '../post/post-row.ts';
 import { findBase, merged, vocabularyOf } from '../training/base.ts';
 import { modelCard } from '../training/card.ts';
 import { drawRows, passesPaperFilters } from '../training/draw-rows.ts';
@@ -12,6 +13,7 @@ import { fingerprint } from '../training/fingerprint.ts';
 import { fit } from '../training/fit.ts';
 import { trainer } from '../training/job.ts';
 import { languagesAfter } from '../training/languages.ts';
+import { Learned } from '../training/learned.ts';
 import { prepareLessons, type Source } from '../training/prepare.ts';
 import { completeRecipe, type Recipe } from '../training/recipe.ts';
 import { compareModels } from './compare.ts';
@@ -24,6 +26,8 @@ export interface TrainOptions extends Partial<Recipe> {
   base: string;
   out: string;
   shares?: number[];
+  /** Passes over the posts that the base has learned from. */
+  unseen?: boolean;
   /** The model to compare the result with. */
   compare: string | false;
 }
@@ -38,7 +42,7 @@ const MIN_DRAWN = 100_000;
 const SHORTEST = 0.3;
 
 export async function train(names: string[], options: TrainOptions): Promise<void> {
-  const { base: baseName, out, shares = names.map(() => 1), compare, ...asked } = options;
+  const { base: baseName, out, shares = names.map(() => 1), unseen, compare, ...asked } = options;
   if (shares.length !== names.length) throw new InputError('--shares needs one number for each source.');
   await makeEmptyFolder(out);
   const cache = progressCache();
@@ -46,15 +50,12 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   const recipe = completeRecipe(asked);
   const { rows, inputTokens, codeOnly, codeOnlyShare } = recipe;
   const random = seededRandom(recipe.seed);
+  const learned = await Learned.of(baseName);
+  const isWanted = (row: PostRow) => !(unseen && learned.has(row)) && (!codeOnly || passesPaperFilters(row));
   const sources: Source[] = [];
   for (const [i, name] of names.entries()) {
     const size = Math.max(MIN_DRAWN, 1.2 * rows);
-    const drawn = await drawRows(
-      trainingRows(name, copies),
-      size,
-      random,
-      codeOnly ? passesPaperFilters : undefined,
-    );
+    const drawn = await drawRows(trainingRows(name, copies), size, random, isWanted);
     console.error(`${basename(name)}: ${drawn.length} posts to choose from`);
     sources.push({ rows: drawn, share: shares[i]! });
   }
@@ -81,7 +82,8 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
     const fit = codeOnly
       ? "code in one of the paper's languages, two votes and an accepted answer"
       : 'a title of four words that fits its body';
-    throw new InputError(`Training needs ${MIN_POSTS} posts with ${fit}, and found ${lessons.length}.`);
+    const posts = unseen ? 'posts that the base has not learned from,' : 'posts';
+    throw new InputError(`Training needs ${MIN_POSTS} ${posts} with ${fit}, and found ${lessons.length}.`);
   }
   const heldOut = lessons.splice(0, Math.min(spare, Math.floor(lessons.length / 10)));
   const examplesOf = (some: typeof lessons) => some.map(({ example }) => example);
@@ -92,6 +94,10 @@ export async function train(names: string[], options: TrainOptions): Promise<voi
   );
   const job = { base, baseName, recipe, pieces, languages, examples, heldOut: examplesOf(heldOut) };
   const fitted = await fit(job, out, python);
+  await learned.writeWith(
+    lessons.slice(0, Math.min(rows, fitted.reached)).map(({ row }) => row),
+    out,
+  );
   await rm(copies, { recursive: true, force: true });
   const writeCard = (scores?: string) =>
     writeFile(join(out, 'README.md'), modelCard(job, names, fitted, scores));

@@ -24,6 +24,8 @@ export interface Job {
 /** What fit.py reports of the weights that it kept. */
 export interface Fitted {
   posts: number;
+  /** It learned from no example past this many. */
+  reached: number;
   steps: number;
   seconds: number;
   loss: number;
@@ -34,7 +36,7 @@ export async function fit(job: Job, out: string, trainer: Trainer): Promise<Fitt
   const { recipe, pieces, examples, heldOut } = job;
   const { adapter, baseFolder } = job.base.source;
   const start = adapter ? resolve(adapter.folder, ADAPTER_WEIGHTS) : null;
-  const { minutes = null, epochs, batch, learningRate, full, seed } = recipe;
+  const { minutes = null, epochs, batch, learningRate, full, compile, seed } = recipe;
   const rank = Math.max(recipe.rank, start ? rankOf(start) : 0);
   const settings = {
     base: resolve(baseFolder),
@@ -44,6 +46,7 @@ export async function fit(job: Job, out: string, trainer: Trainer): Promise<Fitt
     batch,
     learningRate,
     full,
+    compile,
     rank,
     seed,
   };

@@ -7,6 +7,8 @@ export interface Recipe {
   learningRate: number;
   /** Changes every weight, not an adapter. */
   full: boolean;
+  /** Fuses an adapter's layers and runs their frozen weights in int8. */
+  compile?: boolean | undefined;
   rank: number;
   inputTokens: number;
   codeOnlyShare: number;

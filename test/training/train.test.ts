@@ -111,6 +111,44 @@ describe.runIf(process.env.TEST_TRAINING)('train', { timeout: 1_200_000 }, () =>
     await expectLearned();
   });
 
+  test('goes on from a model with only the posts that it has not learned from', async () => {
+    const { folder, titlesmith } = setUp();
+    const rows = Array.from({ length: 150 }, (_, i) => ({ code: `sort(${i})`, title: `How to sort ${i}` }));
+    writeFileSync(join(folder, 'rows.jsonl'), jsonLines(rows));
+    const stage = (base: string, out: string, count: string) =>
+      titlesmith.run(
+        'train',
+        'rows.jsonl',
+        '--unseen',
+        '--no-compare',
+        '--base',
+        base,
+        '--out',
+        out,
+        '--rows',
+        count,
+      );
+    expect((await stage(tinyFolder('flan-t5'), 'first', '40')).stderr).toContain(': 150 posts to choose');
+    expect((await stage('first', 'second', '200')).stderr).toContain(': 110 posts to choose');
+    // Only the eleven that the second run held back are left.
+    await expect(stage('second', 'third', '200')).rejects.toThrow(/has not learned from.* found 11\./);
+  });
+
+  test('learns with the frozen weights in int8', async () => {
+    // The C++ compiler would take minutes, and only fuses the same steps.
+    const { titlesmith, expectLearned } = setUp({ TORCH_COMPILE_DISABLE: '1' });
+    await titlesmith.run(
+      'train',
+      'rows.jsonl',
+      '--base',
+      tinyFolder('flan-t5'),
+      '--compile',
+      '--no-compare',
+      ...QUICK,
+    );
+    await expectLearned();
+  });
+
   test('two processes, as on two GPUs, fit what one fits', async () => {
     const program = await python();
     const example = (i: number) => ({ input: [5 + (i % 7), 9, 20 + i, 1], labels: [5 + (i % 7), 1] });
