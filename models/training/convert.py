@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 from tokenizers import ByteLevelBPETokenizer, processors
 
 CONTROL_TOKENS = {"<pad>", "<s>", "</s>", "<unk>", "<mask>"}
@@ -17,7 +17,7 @@ def convert_weights(source: Path, target: Path) -> None:
     weights = {name: tensor.contiguous() for name, tensor in saved.items() if "embed_tokens" not in name}
     if "lm_head.weight" in weights and torch.equal(weights["lm_head.weight"], weights["shared.weight"]):
         del weights["lm_head.weight"]
-    save_file(weights, target / "model.safetensors")
+    (target / "model.safetensors").write_bytes(save(weights))
 
 
 def convert_tokenizer(source: Path, target: Path) -> None:

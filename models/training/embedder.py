@@ -8,7 +8,7 @@ import torch
 import transformers
 from adapter import LowRank, low_rank_tensors
 from batches import has_bfloat, pad
-from safetensors.torch import save_file
+from safetensors.torch import save
 from tokenizers import Tokenizer
 
 RANK = 16
@@ -73,7 +73,8 @@ def fit(base: str, folder: Path) -> None:
             (folder / "draft.pt").replace(folder / "checkpoint.pt")
             print(f"{progress:.0%}: loss {loss.item():.3f}", flush=True)
     tensors = low_rank_tensors(embedder.model)
-    save_file({name: each.detach().half() for name, each in tensors.items()}, folder / "adapter.safetensors")
+    halves = {name: each.detach().half() for name, each in tensors.items()}
+    (folder / "adapter.safetensors").write_bytes(save(halves))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 from batches import Batch, label_count, make_batches, reached
-from safetensors.torch import save_file
+from safetensors.torch import save
 from team import Team
 
 WARM_UP = 0.04
@@ -102,7 +102,8 @@ class Run:
         if better:
             self.place.best_loss = loss
         if better and self.team.rank == 0:
-            save_file(self.model.tensors(), self.work / "weights.safetensors")
+            # Not save_file, whose files only their owner can read: the bot may run as another user.
+            (self.work / "weights.safetensors").write_bytes(save(self.model.tensors()))
             posts = sum(len(batch) for batch in self.batches[: min(self.place.step, self.epoch_steps)])
             result = {"posts": posts, "steps": self.place.step, "seconds": self.place.seconds, "loss": loss}
             result["reached"] = reached(posts, self.job["batch"])

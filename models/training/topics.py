@@ -8,7 +8,7 @@ import numpy as np
 from gensim.corpora import Dictionary
 from gensim.matutils import dirichlet_expectation
 from gensim.models import CoherenceModel, LdaModel
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 WORDS = 8000
 # The number of topics is chosen on this many classes, since each try is a whole fit.
@@ -50,7 +50,7 @@ def main(work: Path) -> None:
     model = fit(bags, words, max(coherence, key=lambda topics: coherence[topics]), job["seed"])
     # As logarithms, which 16 bits can hold. [words, topics]
     table = np.maximum(dirichlet_expectation(model.state.get_lambda()), -100).T
-    save_file({"log_weights": np.ascontiguousarray(table, np.float16)}, work / "topics.safetensors")
+    (work / "topics.safetensors").write_bytes(save({"log_weights": np.ascontiguousarray(table, np.float16)}))
     described = {
         "alpha": float(model.alpha[0]),
         "coherence": coherence,

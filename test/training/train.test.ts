@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cacheFolder } from '../../src/cli/folders.ts';
@@ -36,6 +36,12 @@ function setUp(settings = {}) {
       .split('\n')
       .map((line) => JSON.parse(line).titles[0]?.text);
     expect(titles).toEqual(POSTS.map(({ title }) => title));
+    // The bot may run as another user, so weights get the permissions of any new file.
+    const mode = (path: string) => statSync(join(folder, path)).mode;
+    const weights = ['adapter', 'model', 'base/model']
+      .map((name) => `tuned/${name}.safetensors`)
+      .filter((path) => existsSync(join(folder, path)));
+    expect(new Set(weights.map(mode))).toEqual(new Set([mode('rows.jsonl')]));
   }
   return { folder, titlesmith, expectLearned };
 }
