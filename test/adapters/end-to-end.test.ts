@@ -178,7 +178,7 @@ describe('the built program, with the real models', { timeout: START_TIMEOUT_MS 
     const issue = {
       number: 12,
       title: 'Help',
-      body: 'Uploads over 2 GB time out behind nginx. The progress bar freezes, and the log shows a reset connection.',
+      body: 'When I send a large video through our nginx proxy, the progress bar freezes, and the log shows a reset connection. Small files upload fine, and so does the video without the proxy.',
     };
     const killed = new Promise((resolve) => {
       github.afterComment = async () => resolve(await titlesmith.stop('SIGKILL'));
