@@ -1,6 +1,6 @@
 import { stem } from 'porter2';
 import { ngrams } from '../decoding/words.ts';
-import { contentWords } from '../post/words.ts';
+import { contentWords, specificWords } from '../post/words.ts';
 
 /** Discord's limit for a thread's name; GitHub's is longer. */
 const MAX_LENGTH = 100;
@@ -13,6 +13,8 @@ const LEADS_ON =
 const LAST_PREPOSITION = / (?:to|of|in|on|for|with|from|by|as|at|is|are|not|that|if|into|using)[.?]?$/;
 /** "What is this for?" and "Cannot log in" are whole. */
 const MAY_END_SO = /^(?:what|where|which|who)\b.*\?$|\b(?:(?:log|sign)\w* (?:in|on)|or not)[.?]?$/i;
+/** What a name says that the thing is: a HashMap is a map. */
+const LAST_PART = /(?<=\p{Ll})\p{Lu}\p{Ll}+(?![\p{L}\p{N}])/gu;
 
 /** Whether a person would wince at it: too long, stuttering, broken off, or with a bracket or quote left open. */
 export function isFlawed(title: string): boolean {
@@ -42,11 +44,13 @@ export function stutters(title: string, phraseWords = 2): boolean {
   );
 }
 
-/** A word that carries meaning twice, also in another form or inside a name: "Sorting a sorted array". */
+/** A word that carries meaning twice, also in another form or inside a name: "Sorting a sorted array", "A TreeSet in a set". */
 export function repeatsWord(title: string): boolean {
   const all = title.split(/[^\p{L}\p{N}]+/u).flatMap(contentWords);
   const stems = all.filter((word) => /\p{L}/u.test(word)).map((word) => stem(word));
-  return new Set(stems).size < stems.length;
+  // Names may share it with each other, as in "ArrayList or LinkedList".
+  const kinds = (title.match(LAST_PART) ?? []).flatMap(specificWords);
+  return new Set(stems).size < stems.length || kinds.some((kind) => stems.includes(stem(kind)));
 }
 
 export function isBalanced(title: string): boolean {

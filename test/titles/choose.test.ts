@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { coverage } from '../../src/decoding/coverage.ts';
 import { chooseTitles } from '../../src/titles/choose.ts';
 import { PostNames } from '../../src/titles/names.ts';
-import { isFlawed } from '../../src/titles/tidy.ts';
+import { isFlawed, repeatsWord } from '../../src/titles/tidy.ts';
 
 const sample = (text: string, count = 1, ended = true) => ({ text, count, ended });
 
@@ -50,6 +50,16 @@ test.each([
 ])('%j is offered only if nothing else is', (title) => {
   expect(texts([sample(title, 9), sample('Order a table')])).toEqual(['Order a table']);
   expect(texts([sample(title)])).toEqual([title]);
+});
+
+test.each([
+  ['How to use a TreeSet in a set?', true],
+  ['Queues of java.util.PriorityQueue', true],
+  ['ArrayList or LinkedList', false],
+  ['Show an image in an ImageView', false],
+  ['Which error is a TypeError?', false],
+])('whether %j repeats the word that ends a name: %s', (title, repeats) => {
+  expect(repeatsWord(title)).toBe(repeats);
 });
 
 test('a rewording takes no place, and a close title only a free one', () => {
